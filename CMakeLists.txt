@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(kmiso VERSION 0.1.0 DESCRIPTION "Magnetohydrodynamics on Kokkos" LANGUAGES C CXX)
+
+option(KMISO_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(KMISO_BUILD_BENCHMARKS "Build kmiso_bench" ${PROJECT_IS_TOP_LEVEL})
+option(KMISO_NATIVE "Tune for this machine's CPU; the program may not run on an older one" ON)
+option(KMISO_WERROR "Treat warnings in kmiso's own code as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/kokkos.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/flags.cmake)
+
+add_subdirectory(core)
+add_subdirectory(solvers)
+add_subdirectory(app)
+if(KMISO_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+if(KMISO_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+message(STATUS "kmiso ${PROJECT_VERSION}: backend ${KMISO_BACKEND}, Kokkos ${KMISO_KOKKOS_VERSION}, "
+               "Kokkos Kernels ${KMISO_KERNELS_STATE}, build type ${CMAKE_BUILD_TYPE}")

@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "commands.hpp"
+#include "kmiso/core/config/key.hpp"
+#include "kmiso/core/runtime.hpp"
+#include "kmiso/core/version.hpp"
+
+int main(int argc,
+         char** argv) {  // NOLINT(bugprone-exception-escape): only a wrong declaration throws.
+  using namespace kmiso;
+  CLI::App program("Magnetohydrodynamics on CPUs and GPUs.", "kmiso");
+  program.set_version_flag(
+      "--version", fmt::format("kmiso {} ({}, Kokkos {})", version, backend, kokkos_version));
+  program.require_subcommand(0, 1);
+  program.footer("Exit status: 0 finished, 1 the run failed, 2 bad input (nothing was written).");
+
+  app::Request request;
+  const auto add_overrides = [&](CLI::App* command) {
+    return command->add_option("KEY=VALUE", request.overrides,
+                               "Overrides, such as grid.i_size=256");
+  };
+  const auto add_command = [&](const char* name, const char* help) {
+    CLI::App* const command = program.add_subcommand(name, help);
+    command->add_option("CONFIG", request.config_file, "A YAML file")->required();
+    add_overrides(command);
+    return command;
+  };
+  CLI::App* const run = add_command("run", "Run a simulation");
+  CLI::App* const check =
+      add_command("check", "Validate, and print the keys in force and the memory and disk needed");
+  CLI::App* const list = program.add_subcommand("list", "List the built-in problems");
+  CLI::App* const keys = program.add_subcommand("keys", "Describe each configuration key");
+  CLI::Option* const config =
+      program.add_option("--config", request.config_file, "The same as: run TEXT");
+  add_overrides(&program);
+  for (CLI::App* const command : {run, check, list, keys}) command->excludes(config);
+
+  const auto refuse = [&](const std::string& reason) {
+    fmt::print(stderr, "kmiso: error: {}\nTry: kmiso --help\n", reason);
+    return exit_status::bad_input;
+  };
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request_for_text) {
+    return program.exit(request_for_text);
+  } catch (const CLI::ExtrasError&) {
+    const std::string word = program.remaining(true).at(0);
+    return refuse(fmt::format("unknown option '{}'; the nearest is '{}'", word,
+                              nearest(word, {"--config", "--help", "--version"})));
+  } catch (const CLI::ParseError& error) {
+    return refuse(error.what());
+  }
+  if (*run || *config) return app::run(request);
+  if (*check) return app::check(request);
+  if (!request.overrides.empty()) {
+    return refuse(fmt::format("unknown command '{}'; the nearest is '{}'", request.overrides[0],
+                              nearest(request.overrides[0], {"run", "check", "list", "keys"})));
+  }
+  if (*list) return app::list_problems();
+  if (*keys) return app::list_keys();
+  return refuse("a command is needed, as in: kmiso run CONFIG");
+}

@@ -1,0 +1,85 @@
+// What the benchmark suites share.
+#pragma once
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <kmiso/kmiso.hpp>
+
+namespace kmiso::bench {
+
+using Cells = std::array<int, 3>;
+
+inline constexpr std::array<Cells, 5> sizes = {
+    {{32, 32, 32}, {128, 128, 128}, {256, 256, 256}, {128, 128, 1}, {2048, 2048, 1}}};
+inline constexpr std::array schemes = {"miso"};
+
+void register_bandwidth();
+void register_halo();
+void register_kernels();
+void register_steps();
+
+inline double cell_count(const Cells& cells) { return 1.0 * cells[0] * cells[1] * cells[2]; }
+
+/// A rate: `amount` in each iteration.
+inline benchmark::Counter per_second(double amount) {
+  return {amount, benchmark::Counter::kIsIterationInvariantRate};
+}
+
+/// Registers "<stem>/<precision>/<size>" for body(state, Real{}, cells), at each size in both
+/// precisions. With `iterations` of 0, the library chooses the number.
+template <class Body>
+void register_cases(const std::string& stem, int least_dimensions, int iterations, Body body) {
+  const auto add = [&](auto real, const char* precision, const Cells& cells) {
+    const auto name = fmt::format("{}/{}/{}x{}x{}", stem, precision, cells[0], cells[1], cells[2]);
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
+    auto* const entry = benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
+      try {
+        body(state, real, cells);
+      } catch (const InputError& too_large) {
+        state.SkipWithError(too_large.what());
+      }
+    });
+    entry->UseManualTime()->Unit(benchmark::kMillisecond);
+    if (iterations > 0) entry->Iterations(iterations);
+  };
+  for (const Cells& cells : sizes) {
+    if (least_dimensions == 3 && cells[2] == 1) continue;
+    add(double{}, "double", cells);
+    add(float{}, "float", cells);
+  }
+}
+
+/// Runs the iterations; `measure` returns the seconds of one. The slowest rank's time counts, so
+/// all ranks agree on their number.
+template <class Measure>
+void iterate(benchmark::State& state, const Measure& measure) {
+  const Communicator ranks(MPI_COMM_WORLD);
+  measure();  // Loads the kernels and warms the caches.
+  while (state.KeepRunning()) state.SetIterationTime(ranks.max(measure()));
+}
+
+/// Times `work` until its kernels have ended.
+template <class Work>
+void time_work(benchmark::State& state, const Work& work) {
+  iterate(state, [&] {
+    const Kokkos::Timer timer;
+    work();
+    Kokkos::fence();
+    return timer.seconds();
+  });
+}
+
+/// Smooth periodic MHD with no zero field, which never ends and writes nothing.
+template <class Real>
+Simulation<Real> smooth_flow(const std::string& scheme, const Cells& cells) {
+  const Config config = configure_built_in(Input::parse(fmt::format(
+      "problem.name: mhd3d_alfven_wave\nalfven_wave.flow: 0.3\nmhd.scheme: {}\neos.gm: 1.4\n"
+      "grid: {{i_size: {}, j_size: {}, k_size: {}}}\ndomain.periodic: {{x: on, y: on, z: on}}\n"
+      "time: {{tend: 1e9, dt_output: 1e9}}\nio.enabled: false",
+      scheme, cells[0], cells[1], cells[2])));
+  return {config, make_built_in<Real>(config)};
+}
+
+}  // namespace kmiso::bench

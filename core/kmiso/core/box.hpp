@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kmiso/core/kokkos.hpp"
+
+namespace kmiso {
+
+/// A half-open range of cell indices along x, y and z.
+struct Box {
+  int begin[3];
+  int end[3];
+
+  KOKKOS_INLINE_FUNCTION int extent(int axis) const { return end[axis] - begin[axis]; }
+
+  KOKKOS_INLINE_FUNCTION std::int64_t size() const {
+    return std::int64_t{extent(0)} * extent(1) * extent(2);
+  }
+
+  /// The place of a cell in a dense array of this box, with x fastest.
+  KOKKOS_INLINE_FUNCTION std::int64_t position(int i, int j, int k) const {
+    return (std::int64_t{k - begin[2]} * extent(1) + (j - begin[1])) * extent(0) + (i - begin[0]);
+  }
+
+  /// This box with another range along one axis.
+  Box with(int axis, int new_begin, int new_end) const {
+    Box changed = *this;
+    changed.begin[axis] = new_begin;
+    changed.end[axis] = new_end;
+    return changed;
+  }
+};
+
+}  // namespace kmiso

@@ -1,0 +1,74 @@
+#include "kmiso/core/communicator.hpp"
+
+#include "kmiso/core/error.hpp"
+
+namespace kmiso {
+
+Communicator::Communicator(MPI_Comm parent) {
+  int started = 0;
+  MPI_Initialized(&started);
+  if (started == 0) throw std::logic_error("MPI is not running: make a kmiso::Runtime first");
+  MPI_Comm_dup(parent, &handle_);
+  MPI_Comm_set_errhandler(handle_, MPI_ERRORS_ARE_FATAL);
+  MPI_Comm_rank(handle_, &rank_);
+  MPI_Comm_size(handle_, &size_);
+}
+
+Communicator::~Communicator() { MPI_Comm_free(&handle_); }
+
+double Communicator::max(double value) const {
+  if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, handle_);
+  return value;
+}
+
+std::int64_t Communicator::min(std::int64_t value) const {
+  if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MIN, handle_);
+  return value;
+}
+
+void Communicator::sum(std::span<double> values) const {
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_SUM,
+                handle_);
+}
+
+double Communicator::sum_on_host(double value) const {
+  MPI_Comm host = MPI_COMM_NULL;
+  MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
+  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, host);
+  MPI_Comm_free(&host);
+  return value;
+}
+
+void Communicator::broadcast(std::string& text, int from) const {
+  int length = static_cast<int>(text.size());
+  MPI_Bcast(&length, 1, MPI_INT, from, handle_);
+  text.resize(length);
+  MPI_Bcast(text.data(), length, MPI_CHAR, from, handle_);
+}
+
+void Communicator::together(const std::function<void()>& work) const {
+  int failed_rank = size_;
+  int bad_input = 0;
+  std::string message;
+  try {
+    work();
+  } catch (const std::exception& error) {
+    failed_rank = rank_;
+    bad_input = dynamic_cast<const InputError*>(&error) != nullptr ? 1 : 0;
+    message = error.what();
+  }
+  failed_rank = static_cast<int>(min(failed_rank));
+  if (failed_rank == size_) return;
+  MPI_Bcast(&bad_input, 1, MPI_INT, failed_rank, handle_);
+  broadcast(message, failed_rank);
+  if (bad_input != 0) throw InputError(message);
+  throw RunError(message);
+}
+
+void Communicator::on_rank(int rank, const std::function<void()>& work) const {
+  together([&] {
+    if (rank == rank_) work();
+  });
+}
+
+}  // namespace kmiso

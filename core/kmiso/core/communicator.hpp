@@ -1,0 +1,46 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+
+namespace kmiso {
+
+/// A private duplicate of a caller's communicator, so that the two never share a message.
+/// All ranks must make the same calls in the same order.
+class Communicator {
+ public:
+  explicit Communicator(MPI_Comm parent);
+  ~Communicator();
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+
+  MPI_Comm handle() const { return handle_; }
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+  bool is_root() const { return rank_ == 0; }
+
+  double max(double value) const;
+  std::int64_t min(std::int64_t value) const;
+  void sum(std::span<double> values) const;
+  /// The sum over the ranks that share this rank's host.
+  double sum_on_host(double value) const;
+  void broadcast(std::string& text, int from) const;
+
+  /// Runs `work`, which must not communicate. If it throws on any rank, all ranks throw the error
+  /// of the lowest such rank: an InputError if it was one, else a RunError.
+  void together(const std::function<void()>& work) const;
+
+  /// As `together`, with `work` run by one rank only.
+  void on_rank(int rank, const std::function<void()>& work) const;
+
+ private:
+  MPI_Comm handle_ = MPI_COMM_NULL;
+  int rank_ = 0;
+  int size_ = 1;
+};
+
+}  // namespace kmiso

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace kmiso {
+
+/// Keys and values as the user wrote them, not yet checked against a schema.
+class Input {
+ public:
+  struct Entry {
+    std::string name;                ///< With its sections, as in "grid.i_size".
+    std::vector<std::string> items;  ///< None for an empty section or a missing value.
+    bool is_list = false;
+    bool is_override = false;
+    std::string origin;  ///< Such as "vortex.yaml, line 3".
+  };
+
+  /// Rank 0 reads the file for all ranks.
+  static Input load(const std::filesystem::path& file, MPI_Comm comm);
+  /// `file` names the text in messages, and relative paths start from its folder.
+  static Input parse(const std::string& yaml, const std::filesystem::path& file = "configuration");
+
+  /// Sets a key over the file's value, from "KEY=VALUE". A list is written "[a, b]".
+  Input& set(const std::string& assignment);
+
+  const std::vector<Entry>& entries() const { return entries_; }
+  const std::filesystem::path& file() const { return file_; }
+
+ private:
+  std::filesystem::path file_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace kmiso

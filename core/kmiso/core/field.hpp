@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+#include "kmiso/core/layout.hpp"
+
+namespace kmiso {
+
+/// What a kernel captures of a Field: a pointer and strides, which compilers can vectorise.
+template <class T, class Space = MemorySpace>
+class FieldSpan {
+ public:
+  FieldSpan() = default;
+  FieldSpan(T* origin, const Layout& layout)
+      : origin_(origin),
+        y_stride_(layout.stride(1)),
+        z_stride_(layout.stride(2)),
+        component_stride_(layout.component_stride()) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION T& operator()(int component, int i, int j, int k) const
+      requires(Kokkos::SpaceAccessibility<ExecutionSpace, Space>::accessible != 0) {
+    return origin_[offset(component, i, j, k)];
+  }
+
+  /// Host memory in a GPU build: a kernel that calls this does not compile.
+  T& operator()(int component, int i, int j, int k) const
+      requires(Kokkos::SpaceAccessibility<ExecutionSpace, Space>::accessible == 0) {
+    return origin_[offset(component, i, j, k)];
+  }
+
+  /// The distance of a value from that of component 0 in cell (0, 0, 0).
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t offset(int component, int i, int j, int k) const {
+    // x has unit stride unless it is inactive, and then i is 0.
+    return component * component_stride_ + k * z_stride_ + j * y_stride_ + i;
+  }
+
+ private:
+  T* origin_ = nullptr;
+  std::int64_t y_stride_ = 0;
+  std::int64_t z_stride_ = 0;
+  std::int64_t component_stride_ = 0;
+};
+
+/// Some components on the cells of a block, ghost cells included, which start as zero. Like the
+/// View inside it, a Field is a shared handle: a copy refers to the same memory.
+template <class Real, class Space = MemorySpace>
+class Field {
+ public:
+  using Storage = Kokkos::View<Real*, Space>;
+  using ComponentView = Kokkos::View<Real***, Kokkos::LayoutStride, Space, Kokkos::MemoryUnmanaged>;
+
+  Field(const std::string& label, const ExecutionSpace& space, const Layout& layout, int components)
+      : layout_(layout), components_(components), storage_(allocate(label, space)) {}
+
+  const Layout& layout() const { return layout_; }
+  int components() const { return components_; }
+  const Storage& storage() const { return storage_; }
+
+  FieldSpan<Real, Space> span() const { return {origin(0), layout_}; }
+  FieldSpan<const Real, Space> const_span() const { return {origin(0), layout_}; }
+
+  /// The address of a component's value in cell (0, 0, 0).
+  Real* origin(int component) const {
+    return storage_.data() + component * layout_.component_stride() + layout_.origin();
+  }
+
+  /// The interior cells of one component, indexed (i, j, k). It does not keep the field alive.
+  ComponentView view(int component) const {
+    const Kokkos::LayoutStride strides(layout_.cells(0), layout_.stride(0), layout_.cells(1),
+                                       layout_.stride(1), layout_.cells(2), layout_.stride(2));
+    return ComponentView(origin(component), strides);
+  }
+
+  /// A copy in host memory, also where the field is on the host already.
+  Field<Real, Kokkos::HostSpace> to_host(const ExecutionSpace& space) const {
+    Field<Real, Kokkos::HostSpace> copy(storage_.label() + "::host", space, layout_, components_);
+    Kokkos::deep_copy(space, copy.storage(), storage_);
+    fence("kmiso::field::to_host", space);
+    return copy;
+  }
+
+ private:
+  Storage allocate(const std::string& label, [[maybe_unused]] const ExecutionSpace& space) const {
+    const auto size = static_cast<std::size_t>(components_ * layout_.component_stride());
+    if constexpr (std::is_same_v<Space, MemorySpace>) {
+      return Storage(Kokkos::view_alloc(space, label), size);
+    } else {
+      return Storage(label, size);
+    }
+  }
+
+  Layout layout_;
+  int components_;
+  Storage storage_;
+};
+
+}  // namespace kmiso

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace kmiso {
+
+inline constexpr std::array<char, 3> axis_names = {'x', 'y', 'z'};
+
+struct GridAxis {
+  int cells = 1;
+  double lower = 0;
+  double upper = 1;
+  bool periodic = false;
+
+  /// Nothing varies along an axis of one cell.
+  bool active() const { return cells > 1; }
+  double length() const { return upper - lower; }
+  double spacing() const { return length() / cells; }
+};
+
+/// The whole domain: a uniform Cartesian grid along any choice of x, y and z.
+struct Grid {
+  std::array<GridAxis, 3> axes;
+
+  const GridAxis& operator[](int axis) const { return axes[axis]; }
+  std::int64_t cell_count() const;
+  double cell_volume() const;
+  /// The smallest spacing of an active axis.
+  double smallest_spacing() const;
+};
+
+}  // namespace kmiso

@@ -1,0 +1,69 @@
+// The backend that this build runs on, and what Kokkos 3.4 lacks of today's interface.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <string>
+
+#ifndef KOKKOS_CLASS_LAMBDA  // Debian's Kokkos 3.4 is configured for C++14.
+#define KOKKOS_CLASS_LAMBDA [ =, *this ]
+#endif
+
+// Arrays stay in registers only if each loop over them is unrolled.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define KMISO_UNROLL _Pragma("unroll")
+#elif defined(__NVCC__)
+#define KMISO_UNROLL
+#else
+#define KMISO_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+namespace kmiso {
+
+using ExecutionSpace = Kokkos::DefaultExecutionSpace;
+using MemorySpace = ExecutionSpace::memory_space;
+
+/// True if kernels run on a GPU.
+inline constexpr bool on_device =
+    !Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible;
+
+#if KOKKOS_VERSION >= 40000
+/// Mathematical functions for kernels: `math::sin`, `math::exp` and so on.
+namespace math = Kokkos;
+/// Host memory that kernels can reach too.
+using PinnedSpace = Kokkos::SharedHostPinnedSpace;
+#else
+namespace math = Kokkos::Experimental;
+using PinnedSpace = Kokkos::HostSpace;
+static_assert(!on_device, "kmiso needs Kokkos 4.0 or later to run on a GPU");
+#endif
+
+namespace detail {
+
+/// Kokkos takes labels as strings, which would allocate at each launch; only tools read them.
+inline std::string tool_label(const char* label) {
+  return Kokkos::Profiling::profileLibraryLoaded() ? label : "";
+}
+
+}  // namespace detail
+
+/// Waits for the kernels of `space` alone.
+inline void fence([[maybe_unused]] const char* label, const ExecutionSpace& space) {
+#if KOKKOS_VERSION >= 30600
+  space.fence(detail::tool_label(label));
+#else
+  space.fence();
+#endif
+}
+
+/// Marks a phase for Kokkos Tools, for as long as it lives.
+class ProfilingRegion {
+ public:
+  explicit ProfilingRegion(const char* label) {
+    Kokkos::Profiling::pushRegion(detail::tool_label(label));
+  }
+  ~ProfilingRegion() { Kokkos::Profiling::popRegion(); }
+  ProfilingRegion(const ProfilingRegion&) = delete;
+  ProfilingRegion& operator=(const ProfilingRegion&) = delete;
+};
+
+}  // namespace kmiso

@@ -1,0 +1,48 @@
+#include "kmiso/core/layout.hpp"
+
+#include <algorithm>
+
+namespace kmiso {
+namespace {
+
+constexpr int cache_line_bytes = on_device ? 128 : 64;
+
+std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+}  // namespace
+
+Layout::Layout(const std::array<int, 3>& cells, const std::array<int, 3>& ghosts, int value_bytes)
+    : cells_(cells), ghosts_(ghosts) {
+  const auto inactive = std::ranges::stable_partition(order_, [&](int a) { return ghosts[a] > 0; });
+  dimensions_ = 3 - static_cast<int>(inactive.size());
+
+  const int line = cache_line_bytes / value_bytes;
+  std::int64_t size = 1;
+  for (const int axis : order_) {
+    strides_[axis] = size;
+    size *= std::int64_t{cells[axis]} + std::int64_t{2} * ghosts[axis];
+    if (axis == order_[0]) {
+      size = round_up(size, line);
+    } else {
+      origin_ += ghosts[axis] * strides_[axis];
+    }
+  }
+  // Stencils read whole packs, up to one pack and a ghost width beyond either end of a row.
+  const std::int64_t slack = round_up(line + ghosts[order_[0]], line);
+  origin_ += slack;
+  // Components start seven lines apart within a page, so that they do not share cache sets.
+  const int page = 4096 / value_bytes;
+  component_stride_ = round_up(size + 2 * slack, page) + std::int64_t{7} * line;
+}
+
+Box Layout::with_ghosts() const {
+  Box box = interior();
+  for (int axis = 0; axis < 3; ++axis) {
+    box = box.with(axis, -ghosts_[axis], cells_[axis] + ghosts_[axis]);
+  }
+  return box;
+}
+
+}  // namespace kmiso

@@ -1,0 +1,31 @@
+// Conveniences for a program's `main`. A host that starts MPI and Kokkos itself needs neither.
+#pragma once
+
+#include <functional>
+
+namespace kmiso {
+
+/// Starts MPI and then Kokkos, unless they run already, and stops what it started.
+class Runtime {
+ public:
+  Runtime();
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+
+ private:
+  bool owns_mpi_ = false;
+  bool owns_kokkos_ = false;
+};
+
+namespace exit_status {
+inline constexpr int finished = 0;
+inline constexpr int failed = 1;
+inline constexpr int bad_input = 2;
+}  // namespace exit_status
+
+/// Runs `body` on all ranks inside a Runtime, and returns the exit status. An exception is printed
+/// once to standard error. If the other ranks do not fail too within seconds, they are aborted.
+int guarded_main(const std::function<void()>& body);
+
+}  // namespace kmiso

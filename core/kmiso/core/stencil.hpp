@@ -1,0 +1,36 @@
+// Loops for kernels that sum differences along axes. The kernel is pointwise and written once;
+// the loop shape, which decides what is kept and what is computed again, belongs to the backend.
+//
+// A kernel is a small value class with these members, where T is Real or a pack of them and
+// Axis is a storage axis (see Layout):
+//
+//   Real, Point<T>               types
+//   stencil, reach, components   the kind of stencil, its half-width, and the number of sums
+//   first_axis, last_axis        the axes that it runs along
+//   point<T, Axis>(offset)       what the stencil needs of one cell
+//   coefficient(distance)        if centred: the factor of point(+distance) − point(−distance)
+//   face<T, Axis>(points)        if faces: the flux through the middle of 2·reach points
+//   weight<T, Axis>(cell)        the factor of that axis' difference in the sum
+//   finish(cell, sum)            stores the cell's result, and returns a value for the Peak
+//   prefetch_point(offset), prefetch_finish(offset)   name the memory that these will touch
+#pragma once
+
+#include "kmiso/core/pack.hpp"
+
+#ifdef KMISO_PACK_BYTES
+#include "kmiso/core/detail/stencil_host.hpp"
+#else
+#include "kmiso/core/detail/stencil_device.hpp"
+#endif
+
+namespace kmiso {
+
+/// Runs a kernel over the interior of a layout. Its outputs must not be among its inputs. A CPU
+/// finishes whole packs, so the ghost cells of the outputs are undefined afterwards.
+template <class Kernel>
+void for_each_stencil(const char* label, const ExecutionSpace& space, const Layout& layout,
+                      const Kernel& kernel, const Peak<typename Kernel::Real>& peak) {
+  detail::launch_stencil(label, space, detail::StencilRange(layout), kernel, peak.recorder());
+}
+
+}  // namespace kmiso

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "kmiso/core/kokkos.hpp"
+
+namespace kmiso {
+
+/// Several sums for one `reduce<Kokkos::Sum<Sums<Count>>>`. Each keeps its rounding errors (Knuth's
+/// two-sum), so the order of the terms hardly matters.
+template <int Count>
+class Sums {
+ public:
+  KOKKOS_INLINE_FUNCTION void add(int index, double value) {
+    const double before = rounded_[index];
+    rounded_[index] = before + value;
+    const double taken = rounded_[index] - before;
+    lost_[index] += (before - (rounded_[index] - taken)) + (value - taken);
+  }
+
+  KOKKOS_INLINE_FUNCTION Sums& operator+=(const Sums& other) {
+    for (int index = 0; index < Count; ++index) {
+      add(index, other.rounded_[index]);
+      lost_[index] += other.lost_[index];
+    }
+    return *this;
+  }
+
+  KOKKOS_INLINE_FUNCTION double total(int index) const { return rounded_[index] + lost_[index]; }
+
+ private:
+  double rounded_[Count] = {};
+  double lost_[Count] = {};
+};
+
+}  // namespace kmiso
+
+template <int Count>
+struct Kokkos::reduction_identity<kmiso::Sums<Count>> {
+  KOKKOS_INLINE_FUNCTION static kmiso::Sums<Count> sum() { return {}; }
+};

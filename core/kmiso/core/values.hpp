@@ -1,0 +1,53 @@
+// Small fixed-size aggregates for pointwise code.
+#pragma once
+
+#include "kmiso/core/pack.hpp"
+
+namespace kmiso {
+
+template <class T, int Count>
+struct Values {
+  T items[Count];
+
+  KOKKOS_FORCEINLINE_FUNCTION T& operator[](int index) { return items[index]; }
+  KOKKOS_FORCEINLINE_FUNCTION const T& operator[](int index) const { return items[index]; }
+};
+
+template <class T>
+struct Vec3 {
+  T x{}, y{}, z{};
+
+  KOKKOS_FORCEINLINE_FUNCTION T& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
+  KOKKOS_FORCEINLINE_FUNCTION const T& operator[](int axis) const {
+    return axis == 0 ? x : axis == 1 ? y : z;
+  }
+};
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Vec3<T> operator+(const Vec3<T>& a, const Vec3<T>& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Vec3<T> operator-(const Vec3<T>& a, const Vec3<T>& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Vec3<T> operator*(std::type_identity_t<T> factor, const Vec3<T>& a) {
+  return {factor * a.x, factor * a.y, factor * a.z};
+}
+
+/// factor·a + b
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Vec3<T> scale_add(T factor, const Vec3<T>& a, const Vec3<T>& b) {
+  using simd::mul_add;
+  return {mul_add(factor, a.x, b.x), mul_add(factor, a.y, b.y), mul_add(factor, a.z, b.z)};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T dot(const Vec3<T>& a, const Vec3<T>& b) {
+  return simd::mul_add(a.z, b.z, simd::mul_add(a.y, b.y, a.x * b.x));
+}
+
+}  // namespace kmiso

@@ -1,0 +1,33 @@
+add_library(kmiso_solvers
+  kmiso/boundaries/boundary.cpp
+  kmiso/problems/alfven_wave.cpp
+  kmiso/problems/blast.cpp
+  kmiso/problems/catalogue.cpp
+  kmiso/problems/from_file.cpp
+  kmiso/problems/kelvin_helmholtz.cpp
+  kmiso/problems/orszag_tang.cpp
+  kmiso/problems/rayleigh_taylor.cpp
+  kmiso/problems/shock_tube.cpp
+  kmiso/schemes/catalogue.cpp
+  kmiso/simulation/clock.cpp
+  kmiso/simulation/diagnostics.cpp
+  kmiso/simulation/environment.cpp
+  kmiso/simulation/keys.cpp
+  kmiso/simulation/run_folder.cpp
+  kmiso/simulation/simulation.cpp
+  kmiso/simulation/snapshot.cpp)
+target_include_directories(kmiso_solvers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kmiso_solvers PUBLIC kmiso_core PRIVATE kmiso_own_flags fmt::fmt)
+add_library(kmiso::kmiso ALIAS kmiso_solvers)
+
+# The schemes are the heavy files, so each precision is compiled on its own.
+foreach(real IN ITEMS float double)
+  add_library(kmiso_schemes_${real} OBJECT kmiso/schemes/central/miso_scheme.cpp)
+  target_compile_definitions(kmiso_schemes_${real} PRIVATE KMISO_REAL=${real})
+  target_include_directories(kmiso_schemes_${real} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(kmiso_schemes_${real} PRIVATE kmiso_core kmiso_own_flags)
+  if(BUILD_SHARED_LIBS)
+    set_target_properties(kmiso_schemes_${real} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
+  target_sources(kmiso_solvers PRIVATE $<TARGET_OBJECTS:kmiso_schemes_${real}>)
+endforeach()

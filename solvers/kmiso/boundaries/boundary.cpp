@@ -1,0 +1,69 @@
+#include "kmiso/boundaries/boundary.hpp"
+
+namespace kmiso {
+namespace {
+
+/// A bit for each slot that changes sign in the mirror.
+unsigned odd_slots(BoundaryKind kind, int axis) {
+  const unsigned normal_flow = 1U << (slot::velocity + axis);
+  const unsigned normal_field = 1U << (slot::magnetic + axis);
+  const unsigned whole_field = 7U << slot::magnetic;
+  switch (kind) {
+    case BoundaryKind::conducting: return normal_flow | normal_field;
+    case BoundaryKind::symmetry:
+      return normal_flow | (whole_field & ~normal_field) | 1U << slot::cleaning;
+    default: return 0;
+  }
+}
+
+template <class Real>
+void mirror(const BoundaryTask<Real>& task, BoundaryKind kind) {
+  const GhostSlab slab = task.slab;
+  const FieldSpan<Real> state = task.state.span();
+  const unsigned odd = odd_slots(kind, slab.axis);
+  for_each(
+      "kmiso::boundary::mirror", task.space, slab.cells, task.state.components(),
+      KOKKOS_LAMBDA(int c, int i, int j, int k) {
+        const Vec3<int> image = slab.image(i, j, k);
+        const Real value = state(c, image.x, image.y, image.z);
+        state(c, i, j, k) = (odd >> c & 1U) != 0 ? -value : value;
+      });
+}
+
+template <class Real>
+struct FixedBoundary {
+  bool ghosts_start_valid;
+  Kokkos::View<Real*, MemorySpace> kept;
+
+  void operator()(const BoundaryTask<Real>& task) {
+    const Box cells = task.slab.cells;
+    const bool first_call = kept.size() == 0;
+    if (first_call) {
+      kept = decltype(kept)(Kokkos::view_alloc(task.space, std::string("kmiso::boundary::kept")),
+                            cells.size() * task.state.components());
+      if (!ghosts_start_valid) mirror(task, BoundaryKind::outflow);
+    }
+    const FieldSpan<Real> state = task.state.span();
+    Real* const values = kept.data();
+    for_each(
+        "kmiso::boundary::fixed", task.space, cells, task.state.components(),
+        KOKKOS_LAMBDA(int c, int i, int j, int k) {
+          Real& value = values[c * cells.size() + cells.position(i, j, k)];
+          if (first_call) value = state(c, i, j, k);
+          state(c, i, j, k) = value;
+        });
+  }
+};
+
+}  // namespace
+
+template <class Real>
+Boundary<Real> standard_boundary(BoundaryKind kind, bool ghosts_start_valid) {
+  if (kind == BoundaryKind::fixed) return FixedBoundary<Real>{ghosts_start_valid, {}};
+  return [kind](const BoundaryTask<Real>& task) { mirror(task, kind); };
+}
+
+template Boundary<float> standard_boundary(BoundaryKind, bool);
+template Boundary<double> standard_boundary(BoundaryKind, bool);
+
+}  // namespace kmiso

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "kmiso/core/geometry.hpp"
+#include "kmiso/core/halo.hpp"
+#include "kmiso/core/loops.hpp"
+#include "kmiso/physics/state.hpp"
+
+namespace kmiso {
+
+enum class Face { x_lower, x_upper, y_lower, y_upper, z_lower, z_upper };
+
+inline int face_index(int axis, Side side) { return 2 * axis + (side == Side::lower ? 0 : 1); }
+
+enum class BoundaryKind {
+  outflow,     ///< Each field is mirrored evenly.
+  conducting,  ///< A rigid, perfectly conducting wall: the normal v and B are odd.
+  symmetry,    ///< A mirror plane: the normal v, the tangential B and the cleaning scalar are odd.
+  fixed,       ///< The ghost cells keep their initial values.
+};
+
+inline constexpr std::array<const char*, 4> boundary_names = {"outflow", "conducting", "symmetry",
+                                                              "fixed"};
+
+/// The ghost cells beyond one physical face of a block, and their mirror images inside it.
+struct GhostSlab {
+  Box cells;
+  int axis;
+  int mirror_sum;  ///< A ghost's index along the axis, plus that of its image.
+
+  GhostSlab(const Layout& layout, int face_axis, Side side)
+      : cells(ghost_slab(layout, face_axis, side)),
+        axis(face_axis),
+        mirror_sum(side == Side::lower ? -1 : 2 * layout.cells(face_axis) - 1) {}
+
+  KOKKOS_INLINE_FUNCTION Vec3<int> image(int i, int j, int k) const {
+    return {axis == 0 ? mirror_sum - i : i, axis == 1 ? mirror_sum - j : j,
+            axis == 2 ? mirror_sum - k : k};
+  }
+};
+
+template <class Real>
+struct BoundaryTask {
+  const ExecutionSpace& space;
+  const Geometry& geometry;
+  const GhostSlab& slab;
+  const Field<Real>& state;
+  double time;
+};
+
+/// Sets all fields in the task's slab.
+template <class Real>
+using Boundary = std::function<void(const BoundaryTask<Real>&)>;
+
+/// Makes one face's boundary. A fixed one takes its values from the first state that it sees:
+/// from the ghost cells if `ghosts_start_valid`, else from their images.
+template <class Real>
+Boundary<Real> standard_boundary(BoundaryKind kind, bool ghosts_start_valid);
+
+template <class Function, class Real>
+concept BoundaryFunction = requires(const Function& function, Primitive<Real> image,
+                                    Vec3<Real> at) {
+  { function(image, at, Real{}) } -> std::same_as<Primitive<Real>>;
+};
+
+/// Sets each ghost cell to function(state of its image, its own position, time).
+template <class Real, class Function>
+struct PointwiseBoundary {
+  Function function;
+
+  void operator()(const BoundaryTask<Real>& task) const {
+    const GhostSlab slab = task.slab;
+    const Geometry geometry = task.geometry;
+    const FieldSpan<Real> state = task.state.span();
+    const auto time = static_cast<Real>(task.time);
+    for_each(
+        "kmiso::boundary::pointwise", task.space, slab.cells,
+        KOKKOS_CLASS_LAMBDA(int i, int j, int k) {
+          const Vec3<int> image = slab.image(i, j, k);
+          const Primitive<Real> inside = read_cell(state, image.x, image.y, image.z);
+          write_cell(state, i, j, k, function(inside, geometry.centre<Real>(i, j, k), time));
+        });
+  }
+};
+
+}  // namespace kmiso

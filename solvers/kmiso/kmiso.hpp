@@ -1,0 +1,8 @@
+// The one header that a program built on kmiso includes.
+#pragma once
+
+#include "kmiso/core/runtime.hpp"
+#include "kmiso/core/version.hpp"
+#include "kmiso/physics/ideal_gas.hpp"
+#include "kmiso/problems/catalogue.hpp"
+#include "kmiso/simulation/simulation.hpp"

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "kmiso/core/pack.hpp"
+
+namespace kmiso {
+
+/// The gas law p = (γ − 1)ρe.
+template <class Real>
+class IdealGas {
+ public:
+  explicit IdealGas(double gamma)
+      : gamma_less_one_(static_cast<Real>(gamma - 1)),
+        sound_factor_(static_cast<Real>(gamma * (gamma - 1))) {}
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T pressure(T density, T specific_energy) const {
+    return gamma_less_one_ * (density * specific_energy);
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T sound_speed_squared(T /*density*/, T specific_energy) const {
+    return sound_factor_ * specific_energy;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Real specific_energy(Real density, Real pressure) const {
+    return pressure / (gamma_less_one_ * density);
+  }
+
+ private:
+  Real gamma_less_one_;
+  Real sound_factor_;
+};
+
+}  // namespace kmiso

@@ -1,0 +1,36 @@
+// What the files of the built-in problems share. Each adds its problems to the catalogue.
+#pragma once
+
+#include "kmiso/physics/ideal_gas.hpp"
+#include "kmiso/problems/catalogue.hpp"
+#include "kmiso/simulation/keys.hpp"
+
+namespace kmiso::problems {
+
+using Catalogue = std::vector<BuiltInProblem>;
+
+void add_shock_tubes(Catalogue& catalogue);
+void add_kelvin_helmholtz(Catalogue& catalogue);
+void add_rayleigh_taylor(Catalogue& catalogue);
+void add_orszag_tang(Catalogue& catalogue);
+void add_alfven_wave(Catalogue& catalogue);
+void add_blast(Catalogue& catalogue);
+void add_from_file(Catalogue& catalogue);
+
+inline IdealGas<double> read_gas(const Config& config) {
+  return IdealGas<double>(config.get<double>("eos.gm"));
+}
+
+inline Vec3<double> read_vector(const Config& config, const std::string& name) {
+  return {config.get<double>(name, 0), config.get<double>(name, 1), config.get<double>(name, 2)};
+}
+
+inline Key positive(const std::string& name, const std::string& value, const std::string& help) {
+  return Key::real(name, help).above(0).by_default(value);
+}
+
+inline Key any_number(const std::string& name, const std::string& value, const std::string& help) {
+  return Key::real(name, help).by_default(value);
+}
+
+}  // namespace kmiso::problems

@@ -1,0 +1,109 @@
+// How stencil kernels reach the state and the sources. Vector components come in the order of the
+// storage axes, so component d is the one along stencil axis d on any grid.
+#pragma once
+
+#include <cstdint>
+
+#include "kmiso/physics/forcing.hpp"
+
+namespace kmiso::detail {
+
+/// The field component that holds a slot of the kernel.
+inline int stored_component(const Layout& layout, int kernel_slot) {
+  for (const int vector : {slot::velocity, slot::magnetic}) {
+    if (kernel_slot >= vector && kernel_slot < vector + 3) {
+      return vector + layout.axis_of(kernel_slot - vector);
+    }
+  }
+  return kernel_slot;
+}
+
+template <class Real>
+class StateAccess {
+ public:
+  explicit StateAccess(const Field<Real>& state) {
+    for (int c = 0; c < slot::count; ++c) {
+      origins_[c] = state.origin(stored_component(state.layout(), c));
+    }
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION Primitive<T> load(std::int64_t offset) const {
+    Slots<T> values;
+    KMISO_UNROLL
+    for (int c = 0; c < slot::count; ++c) values[c] = simd::load<T>(origins_[c] + offset);
+    return to_primitive(values);
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void store(std::int64_t offset, const Primitive<T>& cell) const {
+    const Slots<T> values = to_slots(cell);
+    KMISO_UNROLL
+    for (int c = 0; c < slot::count; ++c) simd::store(origins_[c] + offset, values[c]);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(std::int64_t offset) const {
+    KMISO_UNROLL
+    for (int c = 0; c < slot::count; ++c) simd::prefetch(origins_[c] + offset);
+  }
+
+  /// A CPU reads each cache line before it writes to it; a GPU does not.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_for_store(std::int64_t offset) const {
+    if (!on_device) prefetch(offset);
+  }
+
+ private:
+  Real* origins_[slot::count];
+};
+
+template <class Real>
+class ForcingAccess {
+ public:
+  ForcingAccess(const Forcing<Real>& forcing, const Layout& layout, double duration)
+      : duration_(static_cast<Real>(duration)) {
+    for (int axis = 0; axis < 3; ++axis) {
+      gravity_kick_[axis] = duration_ * forcing.gravity[layout.axis_of(axis)];
+      has_gravity_ = has_gravity_ || forcing.gravity[axis] != 0;
+    }
+    if (forcing.rates == nullptr) return;
+    rate_count_ = forcing.rates->components();
+    for (int index = 0; index < rate_count_; ++index) {
+      const int shift = stored_component(layout, rate_slot(index)) - rate_slot(index);
+      rates_[index] = forcing.rates->origin(index + shift);
+    }
+  }
+
+  /// Adds what the sources do to a cell of `state` over the duration.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const StateAccess<Real>& state, std::int64_t offset,
+                                       Slots<T>& change) const {
+    using simd::all;
+    if (has_gravity_) {
+      const Primitive<T> q = state.template load<T>(offset);
+      KMISO_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        const T impulse = gravity_kick_[axis] * q.density;
+        change[slot::velocity + axis] += impulse;
+        change[slot::energy] = simd::mul_add(impulse, q.velocity[axis], change[slot::energy]);
+      }
+    }
+    if (rate_count_ == 0) return;
+    KMISO_UNROLL
+    for (int index = 0; index < most_rates; ++index) {
+      if (index >= rate_count_) continue;
+      T& target = change[rate_slot(index)];
+      target = simd::mul_add(all<T>(duration_), simd::load<T>(rates_[index] + offset), target);
+    }
+  }
+
+ private:
+  static constexpr int most_rates = static_cast<int>(RateCount::all);
+
+  const Real* rates_[most_rates] = {};
+  Vec3<Real> gravity_kick_;
+  Real duration_;
+  int rate_count_ = 0;
+  bool has_gravity_ = false;
+};
+
+}  // namespace kmiso::detail

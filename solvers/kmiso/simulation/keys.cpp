@@ -1,0 +1,206 @@
+#include "kmiso/simulation/keys.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "kmiso/boundaries/boundary.hpp"
+#include "kmiso/core/memory.hpp"
+#include "kmiso/schemes/catalogue.hpp"
+
+namespace kmiso {
+namespace {
+
+// Cell indices along an axis are ints, and offsets have 64 bits.
+constexpr double most_cells_per_axis = 1e9;
+constexpr double most_cells = 1e16;
+constexpr double most_outputs = 1e9;
+
+std::string size_key(int axis) { return fmt::format("grid.{}_size", "ijk"[axis]); }
+std::string lower_key(int axis) { return fmt::format("grid.{}_min", axis_names[axis]); }
+std::string upper_key(int axis) { return fmt::format("grid.{}_max", axis_names[axis]); }
+std::string periodic_key(int axis) { return fmt::format("domain.periodic.{}", axis_names[axis]); }
+std::string ranks_key(int axis) { return fmt::format("mpi.{}_procs", axis_names[axis]); }
+
+Schema domain_keys() {
+  Schema keys;
+  const auto for_each_axis = [&](const auto& declare) {
+    for (int axis = 0; axis < 3; ++axis)
+      keys.push_back(declare(axis, std::string(1, axis_names[axis])));
+  };
+  for_each_axis([](int axis, const std::string& name) {
+    return Key::integer(size_key(axis), "Cells along " + name + "; 1 makes the axis inactive")
+        .at_least(1)
+        .by_default("1");
+  });
+  for_each_axis([](int axis, const std::string& name) {
+    return Key::real(lower_key(axis), "The domain's lower face along " + name).by_default("0");
+  });
+  for_each_axis([](int axis, const std::string& name) {
+    return Key::real(upper_key(axis), "The domain's upper face along " + name).by_default("1");
+  });
+  keys.push_back(
+      Key::integer("grid.margin", "MISO's ghost width. kmiso uses the width that its scheme needs")
+          .at_least(2));
+  for_each_axis([](int axis, const std::string& name) {
+    return Key::boolean(periodic_key(axis), "Whether " + name +
+                                                " is periodic. An active axis needs this key or `" +
+                                                boundary_key(axis) + "`");
+  });
+  for_each_axis([](int axis, const std::string& name) {
+    return Key::choice(
+               boundary_key(axis), {boundary_names.begin(), boundary_names.end()},
+               "Both faces along " + name +
+                   ", or `[lower, upper]`. The default is the problem's own, else `outflow`")
+        .list(1, 2);
+  });
+  for_each_axis([](int axis, const std::string& name) {
+    return Key::integer(ranks_key(axis), "Ranks along " + name +
+                                             ". Used if the three multiply to the number of ranks")
+        .at_least(1)
+        .at_most(most_cells_per_axis);
+  });
+  return keys;
+}
+
+Schema run_keys() {
+  return {
+      Key::choice("precision", {"double", "float"}, "Of the fields; the clock is always a double")
+          .by_default("double"),
+      Key::integer("problem.seed", "Seeds the noise of an initial state")
+          .at_least(0)
+          .by_default("0"),
+      Key::real("time.tend", "End time; each run starts at 0").above(0).required(),
+      Key::real("time.dt_output", "Interval between snapshots").above(0).required(),
+      Key::integer("time.max_steps", "Stop after this many steps, with a snapshot").at_least(0),
+      Key::real("gravity.uniform", "An acceleration `[gx, gy, gz]`, added to the problem's own")
+          .list(3, 3)
+          .by_default(Key::Words{"0", "0", "0"}),
+      Key::boolean("io.enabled", "`false` turns off all files and the progress line")
+          .by_default("true")
+          .formerly("base.io_enabled"),
+      Key::text("io.save_dir", "The output folder, from the folder of the configuration file")
+          .by_default("data/")
+          .formerly("base.save_dir"),
+      Key::boolean("io.overwrite", "`true` lets a fresh start replace an earlier run's files")
+          .by_default("false"),
+      Key::boolean("io.continue", "Accepted, but a run cannot be resumed: see `io.overwrite`")
+          .by_default("true")
+          .formerly("base.continue"),
+      Key::integer("io.n_output_digits", "Width of the number in a snapshot's name")
+          .at_least(1)
+          .at_most(32)
+          .by_default("8")
+          .formerly("time.n_output_digits")
+          .formerly("mhd.n_output_digits"),
+  };
+}
+
+/// MISO writes these into the configurations that it saves.
+Schema idle_miso_keys() {
+  const std::string folder = "No effect: a folder of MISO's own file format";
+  const std::string transfer = "No effect: a setting of MISO's radiative transfer";
+  return {
+      Key::text("io.time_save_dir", folder).formerly("time.time_save_dir"),
+      Key::text("io.mpi_save_dir", folder).formerly("mpi.mpi_save_dir"),
+      Key::text("io.mhd_save_dir", folder).formerly("mhd.mhd_save_dir"),
+      Key::text("io.rt_save_dir", folder).formerly("rt.save_dir"),
+      Key::choice("data_type.Endian", {"little", "big"}, "No effect: HDF5 records the byte order"),
+      Key::real("mhd.resistivity.cfl_number", "No effect: there is no resistivity").above(0),
+      Key::integer("rt.num_rays", transfer).at_least(24).at_most(24),
+      Key::real("rt.tolerance", transfer).above(0),
+      Key::integer("rt.max_iters", transfer).at_least(1),
+      Key::boolean("physics.rt", "Must be `false`: there is no radiative transfer"),
+      Key::boolean("physics.mhd", "Must be `true`"),
+  };
+}
+
+void check_grid_size(const Config& config) {
+  double cells = 1;
+  for (int axis = 0; axis < 3; ++axis) cells *= config.get<double>(size_key(axis));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (cells <= most_cells && config.get<double>(size_key(axis)) <= most_cells_per_axis) continue;
+    throw InputError(fmt::format(
+        "the grid is too large to hold in memory: its state alone needs {} in float. The limits "
+        "are {:g} cells an axis and {:g} in all",
+        describe_bytes(cells * slot::count * sizeof(float)), most_cells_per_axis, most_cells));
+  }
+  if (cells == 1) throw config.error(size_key(0), "or another size must be larger than 1");
+}
+
+GridAxis read_axis(const Config& config, int axis) {
+  GridAxis result{config.get<int>(size_key(axis)), config.get<double>(lower_key(axis)),
+                  config.get<double>(upper_key(axis))};
+  if (!std::isnormal(result.spacing()) || result.spacing() < 0) {
+    throw config.error(config.given(upper_key(axis)) ? upper_key(axis) : lower_key(axis),
+                       fmt::format("must leave {} below {}, but they are {} and {}",
+                                   lower_key(axis), upper_key(axis), result.lower, result.upper));
+  }
+  if (!result.active()) return result;
+  const bool has_boundary = config.has(boundary_key(axis));
+  if (config.has(periodic_key(axis)) || !has_boundary) {
+    result.periodic = config.get<bool>(periodic_key(axis));
+  }
+  if (result.periodic && has_boundary) {
+    throw config.error(boundary_key(axis), fmt::format("needs {}: false", periodic_key(axis)));
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string boundary_key(int axis) { return fmt::format("domain.boundary.{}", axis_names[axis]); }
+
+Schema simulation_keys() {
+  Schema keys;
+  for (const Schema& part : {run_keys(), domain_keys(), scheme_keys(), idle_miso_keys()}) {
+    keys.insert(keys.end(), part.begin(), part.end());
+  }
+  return keys;
+}
+
+Config configure(const Input& input, const Schema& problem_keys) {
+  Schema keys = simulation_keys();
+  keys.insert(keys.begin(), problem_keys.begin(), problem_keys.end());
+  Config config(input, keys);
+  complete_scheme_keys(config);
+  if (config.has("physics.rt") && config.get<bool>("physics.rt")) {
+    throw config.error("physics.rt", "must be false: kmiso has no radiative transfer");
+  }
+  if (config.has("physics.mhd") && !config.get<bool>("physics.mhd")) {
+    throw config.error("physics.mhd", "must be true");
+  }
+  if (config.get<double>("time.tend") > most_outputs * config.get<double>("time.dt_output") &&
+      !config.has("time.max_steps")) {
+    throw config.error("time.dt_output", fmt::format("gives more than {:g} outputs", most_outputs));
+  }
+  read_grid(config);
+  return config;
+}
+
+Grid read_grid(const Config& config) {
+  check_grid_size(config);
+  return {{read_axis(config, 0), read_axis(config, 1), read_axis(config, 2)}};
+}
+
+RankLayout read_rank_layout(const Config& config, const Grid& grid, int ranks, int ghost_width,
+                            std::vector<std::string>& notes) {
+  RankLayout wanted = {1, 1, 1};
+  bool given = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!config.has(ranks_key(axis))) continue;
+    wanted[axis] = config.get<int>(ranks_key(axis));
+    given = true;
+  }
+  if (given && 1.0 * wanted[0] * wanted[1] * wanted[2] == ranks) return wanted;
+  const RankLayout chosen = choose_rank_layout(grid, ranks, ghost_width);
+  if (given) {
+    notes.push_back(fmt::format(
+        "the rank layout {} does not fit {} rank(s), so {} replaces it; the results are the same",
+        fmt::join(wanted, " x "), ranks, fmt::join(chosen, " x ")));
+  }
+  return chosen;
+}
+
+}  // namespace kmiso

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "kmiso/boundaries/boundary.hpp"
+#include "kmiso/core/noise.hpp"
+#include "kmiso/terms/pointwise_source.hpp"
+
+namespace kmiso {
+
+/// Initial states are computed in double, whatever the precision of the run.
+using Position = Vec3<double>;
+using State = Primitive<double>;
+
+template <class Function>
+concept NoisyStateFunction = requires(const Function& function, Position at, Noise noise) {
+  { function(at, noise) } -> std::same_as<State>;
+};
+
+template <class Function>
+concept StateFunction = NoisyStateFunction<Function> ||
+    requires(const Function& function, Position at) {
+  { function(at) } -> std::same_as<State>;
+};
+
+template <class Real>
+struct InitialTask {
+  const ExecutionSpace& space;
+  const Decomposition& block;
+  const Field<Real>& state;
+  std::uint64_t seed;
+};
+
+namespace detail {
+
+template <class Real, class Function>
+struct InitialKernel {
+  Function function;
+  Geometry geometry;
+  FieldSpan<Real> state;
+  std::uint64_t seed;
+
+  KOKKOS_INLINE_FUNCTION void operator()(int i, int j, int k) const {
+    Slots<double> values;
+    if constexpr (NoisyStateFunction<Function>) {
+      const Noise noise(seed, geometry.global_index(i, j, k));
+      values = to_slots(function(geometry.centre(i, j, k), noise));
+    } else {
+      values = to_slots(function(geometry.centre(i, j, k)));
+    }
+    for (int c = 0; c < slot::count; ++c) state(c, i, j, k) = static_cast<Real>(values[c]);
+  }
+};
+
+}  // namespace detail
+
+/// The physical set-up that a configuration cannot express: an initial state, boundaries, sources.
+/// The functions run in kernels, so each is a KOKKOS_LAMBDA or has a KOKKOS_FUNCTION call operator.
+template <class Real>
+class Problem {
+ public:
+  struct Parts {
+    std::function<void(const InitialTask<Real>&)> initialise;
+    bool initialises_ghosts = false;
+    std::filesystem::path input_file;
+    std::array<BoundaryKind, 6> boundary_kinds{};
+    std::array<Boundary<Real>, 6> boundaries;  ///< These come before the kinds.
+    std::vector<std::shared_ptr<const Term<Real>>> terms;
+    Vec3<double> gravity;
+  };
+
+  /// `State function(Position at)`, or `State function(Position at, Noise noise)`.
+  template <StateFunction Function>
+  void set_initial_state(const Function& function) {
+    parts_.initialise = [function](const InitialTask<Real>& task) {
+      for_each("kmiso::initial_state", task.space, task.state.layout().with_ghosts(),
+               detail::InitialKernel<Real, Function>{function, Geometry(task.block),
+                                                     task.state.span(), task.seed});
+    };
+    parts_.initialises_ghosts = true;
+  }
+
+  /// A host function sets the block's interior cells. The run will not overwrite `input_file`.
+  void set_initial_fields(const std::function<void(const InitialTask<Real>&)>& initialise,
+                          const std::filesystem::path& input_file = {}) {
+    parts_.initialise = initialise;
+    parts_.initialises_ghosts = false;
+    parts_.input_file = input_file;
+  }
+
+  /// The default for a face; `domain.boundary` and `domain.periodic` come first.
+  void set_boundary(Face face, BoundaryKind kind) {
+    parts_.boundary_kinds[static_cast<int>(face)] = kind;
+    parts_.boundaries[static_cast<int>(face)] = nullptr;
+  }
+
+  /// `Primitive<Real> function(Primitive<Real> image, Vec3<Real> at, Real time)` gives a ghost
+  /// cell's state from that of its mirror image inside the domain.
+  template <BoundaryFunction<Real> Function>
+  void set_boundary(Face face, const Function& function) {
+    parts_.boundaries[static_cast<int>(face)] = PointwiseBoundary<Real, Function>{function};
+  }
+
+  /// `function(Primitive<Real> cell, Vec3<Real> at, Real time)` returns Heating, Force or Rates.
+  template <SourceFunction<Real> Function>
+  void add_source(const std::string& name, const Function& function) {
+    add_term(std::make_shared<PointwiseSource<Real, Function>>(name, function));
+  }
+
+  void add_term(std::shared_ptr<const Term<Real>> term) { parts_.terms.push_back(std::move(term)); }
+
+  /// A uniform acceleration, to which `gravity.uniform` is added.
+  void set_gravity(const Vec3<double>& acceleration) { parts_.gravity = acceleration; }
+
+  const Parts& parts() const { return parts_; }
+
+ private:
+  Parts parts_;
+};
+
+}  // namespace kmiso

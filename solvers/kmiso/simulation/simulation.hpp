@@ -1,0 +1,58 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kmiso/core/memory.hpp"
+#include "kmiso/simulation/clock.hpp"
+#include "kmiso/simulation/diagnostics.hpp"
+#include "kmiso/simulation/keys.hpp"
+#include "kmiso/simulation/problem.hpp"
+
+namespace kmiso {
+
+/// One run of a problem. All ranks of its communicator call its non-const members and `totals`
+/// together. It prints nothing, and writes no file before the first `step` or `run`.
+template <class Real>
+class Simulation {
+ public:
+  /// MPI and Kokkos must be running. Throws InputError on all ranks if the run cannot start.
+  Simulation(const Config& config, const Problem<Real>& problem, MPI_Comm comm = MPI_COMM_WORLD,
+             const ExecutionSpace& space = ExecutionSpace());
+  ~Simulation();
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+
+  /// Takes a step unless the run is finished, and writes the output that falls due. Throws
+  /// RunError on all ranks if the state stops being physical.
+  void step();
+  /// Steps to the end.
+  void run();
+
+  const Clock& clock() const;
+  bool finished() const { return clock().finished(); }
+
+  /// This rank's cells; `slot` names the components. Call `state_changed` after writing to them.
+  const Field<Real>& state() const;
+  void state_changed();
+  const Decomposition& block() const;
+  Totals totals() const;
+
+  /// The wall time spent in steps, without set-up and output.
+  double stepping_seconds() const;
+  MemoryNeed memory_need() const;
+  /// What the user should be told about the configuration.
+  const std::vector<std::string>& notes() const;
+
+ private:
+  class Engine;
+  std::unique_ptr<Engine> engine_;
+};
+
+extern template class Simulation<float>;
+extern template class Simulation<double>;
+
+}  // namespace kmiso

@@ -1,0 +1,108 @@
+#include "kmiso/core/stencil.hpp"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "../cells.hpp"
+#include "kmiso/core/field.hpp"
+
+namespace kmiso {
+namespace {
+
+/// On u = Σ x_d³, both kinds give Σ (d + 1) · 36 x_d² over the axes that they run along.
+template <Stencil Kind, int First, int Last>
+struct Derivative {
+  using Real = double;
+  template <class T>
+  using Point = Values<T, 1>;
+  static constexpr Stencil stencil = Kind;
+  static constexpr int reach = 2;
+  static constexpr int components = 1;
+  static constexpr int first_axis = First;
+  static constexpr int last_axis = Last;
+
+  const double* input;
+  double* output;
+
+  KOKKOS_INLINE_FUNCTION void prefetch_point(std::int64_t /*offset*/) const {}
+  KOKKOS_INLINE_FUNCTION void prefetch_finish(std::int64_t /*offset*/) const {}
+  KOKKOS_INLINE_FUNCTION static double coefficient(int distance) { return distance == 1 ? 8 : -1; }
+
+  template <class T, int Axis>
+  KOKKOS_INLINE_FUNCTION Point<T> point(std::int64_t offset) const {
+    return {{simd::load<T>(input + offset)}};
+  }
+
+  template <class T, int Axis>
+  KOKKOS_INLINE_FUNCTION Values<T, 1> face(const Values<Point<T>, 4>& u) const {
+    return {{7 * (u[1][0] + u[2][0]) - (u[0][0] + u[3][0])}};
+  }
+
+  template <class T, int Axis>
+  KOKKOS_INLINE_FUNCTION T weight(const Cell& /*cell*/) const {
+    return simd::all<T>(Axis + 1);
+  }
+
+  template <class T>
+  KOKKOS_INLINE_FUNCTION T finish(const Cell& cell, const Values<T, 1>& sum) const {
+    simd::store(output + cell.offset, sum[0]);
+    return sum[0];
+  }
+};
+
+template <Stencil Kind, int First, int Last>
+void expect_exact_derivative(const Layout& layout) {
+  const ExecutionSpace space;
+  const Field<double> input("input", space, layout, 1);
+  const Field<double> output("output", space, layout, 1);
+  const auto cubes = input.to_host(space);
+  test::visit_cells(layout.with_ghosts(), [&](double i, double j, double k) {
+    cubes.span()(0, int(i), int(j), int(k)) = i * i * i + j * j * j + k * k * k;
+  });
+  Kokkos::deep_copy(input.storage(), cubes.storage());
+
+  const Peak<double> peak(space);
+  for_each_stencil("derivative", space, layout,
+                   Derivative<Kind, First, Last>{input.origin(0), output.origin(0)}, peak);
+  const auto result = output.to_host(space);
+  double expected = 0;
+  test::visit_cells(layout.interior(), [&](int i, int j, int k) {
+    expected = 0;
+    for (int axis = First; axis <= Last; ++axis) {
+      const double x = Vec3<int>{i, j, k}[layout.axis_of(axis)];
+      expected += (axis + 1) * 36 * x * x;
+    }
+    ASSERT_EQ(result.span()(0, i, j, k), expected) << i << ' ' << j << ' ' << k;
+  });
+  EXPECT_EQ(peak.take(space), expected) << "the last cell has the largest value";
+  EXPECT_EQ(peak.take(space), 0);
+}
+
+template <int Last>
+void expect_exact_derivatives(const Layout& layout) {
+  expect_exact_derivative<Stencil::centred, 0, Last>(layout);
+  expect_exact_derivative<Stencil::faces, 0, Last>(layout);
+  expect_exact_derivative<Stencil::faces, Last, Last>(layout);
+}
+
+TEST(Stencils, AreExactOnRandomShapesAlongAnyAxes) {
+  std::mt19937 random(1);
+  for (unsigned trial = 0; trial < 42; ++trial) {
+    std::array<int, 3> cells = {1, 1, 1};
+    std::array<int, 3> ghosts = {};
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      if (((trial % 7 + 1) >> axis & 1U) == 0) continue;
+      cells[axis] = 2 + static_cast<int>(random() % (trial % 3 == axis ? 600 : 20));
+      ghosts[axis] = 2 + static_cast<int>(trial % 2);
+    }
+    SCOPED_TRACE(testing::PrintToString(cells));
+    const Layout layout(cells, ghosts, sizeof(double));
+    expect_exact_derivatives<0>(layout);
+    if (layout.dimensions() > 1) expect_exact_derivatives<1>(layout);
+    if (layout.dimensions() > 2) expect_exact_derivatives<2>(layout);
+  }
+}
+
+}  // namespace
+}  // namespace kmiso

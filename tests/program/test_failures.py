@@ -1,0 +1,82 @@
+import re
+import resource
+import signal
+
+import numpy as np
+import pytest
+from conftest import PROGRAM, launch
+
+
+@pytest.mark.parametrize(
+    "override, message",
+    [
+        ("mhd.cfl_numbr=0.1", "nearest valid one is mhd.cfl_number"),
+        ("time.cfl_number=0.1", "nearest valid one is mhd.cfl_number"),
+        ("mhd.cfl_number=0", "mhd.cfl_number must be a finite number > 0"),
+        ("grid.margin=1", "grid.margin must be"),
+        ("rt.num_rays=8", "rt.num_rays must be"),
+        ("eos.gm=inf", "eos.gm must be"),
+        ("problem.name=hd1d_shocktube", "the nearest is hd1d_shock_tube"),
+        ("blast.radius=1", "unknown key blast.radius"),
+        ("grid.x_min=1", "grid.x_min"),
+        ("grid.i_size=1", "larger than 1"),
+        ("grid.j_size=8", "domain.periodic.y is missing"),
+        ("grid.i_size=1e12", "memory"),
+        ("time.dt_output=1e-300", "outputs"),
+        ("physics.rt=true", "no radiative transfer"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(sod, override, message):
+    assert message in sod.run(override, status=2).stderr
+    assert not sod.output.exists()
+
+
+def test_all_ranks_refuse_with_one_message_that_has_the_line(tmp_path):
+    (tmp_path / "a.yaml").write_text("problem:\n  name: mhd2d_vortex\neos:\n  gamma: 1.4\n")
+    errors = launch("run", tmp_path / "a.yaml", ranks=3, status=2).stderr
+    assert errors.count("a.yaml, line 4: unknown key eos.gamma; the nearest valid one is eos.gm") == 1
+
+
+def test_a_missing_key_is_named(sod, tmp_path):
+    (tmp_path / "a.yaml").write_text(sod.config.read_text().replace("gm: 1.4", ""))
+    assert "eos.gm is missing" in launch("run", tmp_path / "a.yaml", status=2).stderr
+
+
+def test_a_grid_too_large_for_memory(case):
+    sizes = [f"grid.{axis}_size=20000" for axis in "ijk"]
+    errors = case("mhd3d_blast").run(*sizes, ranks=2, status=2).stderr
+    needed = re.search(r"memory: it needs .*? \((\d+) bytes\)", errors)
+    assert int(needed[1]) > 20000**3 * 9 * 8
+
+
+def test_thin_blocks_are_refused(case):
+    result = case("mhd2d_vortex").run("grid.i_size=4", "mpi.x_procs=4", ranks=4, status=2)
+    assert "thinner than their 2 ghost layers" in result.stderr
+
+
+def test_an_output_folder_that_is_a_file(sod):
+    sod.output.write_text("mine")
+    assert "Not a directory" in sod.run(status=2).stderr
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_blow_up_fails_and_leaves_good_snapshots(sod, ranks):
+    errors = sod.run("mhd.scheme=miso", "shock_tube.prr=0.01", ranks=ranks, status=1).stderr
+    assert re.search(r"step \d+, time \S+: \w+ is \S+ in cell \(6\d, 0, 0\)", errors)
+    assert np.all(sod.last()["specific_energy"] > 0)
+
+
+def test_an_exception_on_one_rank_ends_them_all():
+    errors = launch(program=PROGRAM.with_name("failing_rank"), ranks=2, status=1).stderr
+    assert re.search(r"error on rank 1: step \d+, time \S+: the table ends here", errors)
+
+
+def test_a_failed_write_is_named_and_publishes_nothing(case):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (12 << 20, 12 << 20))
+
+    blast = case("mhd3d_blast")
+    errors = blast.run(status=1, preexec_fn=limit_file_size).stderr
+    assert "snapshot.unfinished" in errors and "File too large" in errors
+    assert not blast.snapshots()

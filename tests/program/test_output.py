@@ -1,0 +1,151 @@
+import csv
+import os
+
+import h5py
+import numpy as np
+import pytest
+from conftest import FIELDS, launch, read
+
+ODD = ("grid.i_size=37", "grid.j_size=29", "time.max_steps=6")
+
+MISO_VORTEX = """\
+io:
+  continue: true
+  save_dir: data/
+time:
+  tend: 0.8
+  dt_output: 0.01
+grid:
+  i_size: 128
+  j_size: 128
+  k_size: 1
+  margin: 2
+  x_min: 0.0
+  x_max: 1.0
+  y_min: 0.0
+  y_max: 1.0
+  z_min: 0.0
+  z_max: 1.0
+mpi: {x_procs: 2, y_procs: 1, z_procs: 1}
+domain:
+  periodic: {x: true, y: true, z: true}
+mhd:
+  cfl_number: 1.0
+  artificial_viscosity: {ep: 1.5, fh: 1.0, cs_fac: 0.8, ca_fac: 0.8, vv_fac: 0.8}
+eos:
+  gm: 1.6666666666666667
+"""
+
+
+def history(folder):
+    with open(folder / "history.csv") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_misos_own_vortex_file_gives_misos_figures(tmp_path, ranks):
+    (tmp_path / "config.yaml").write_text(MISO_VORTEX)
+    overrides = ("problem.name=mhd2d_vortex", "mhd.scheme=miso")
+    result = launch("run", tmp_path / "config.yaml", *overrides, ranks=ranks)
+    assert ("replaces it" in result.stdout) == (ranks == 1)
+    rows = history(tmp_path / "data")
+    # Measured with MISO in single precision, at t = 0.501433 and 0.800220.
+    measured = {50: (0.4139, 2.2411, 0.20381, 0.27144), 80: (0.3726, 2.1568, 0.16808, 0.24663)}
+    for number, figures in measured.items():
+        density = read(tmp_path / f"data/snapshot.{number:08}.h5")["density"]
+        energies = [float(rows[number][name]) for name in ("kinetic_energy", "magnetic_energy")]
+        assert [density.min(), density.max(), *energies] == pytest.approx(figures, rel=0.01)
+
+
+@pytest.mark.parametrize("precision, dtype", [("double", "float64"), ("float", "float32")])
+def test_a_snapshot_describes_itself(case, precision, dtype):
+    vortex = case("mhd2d_vortex")
+    vortex.run(*ODD, f"precision={precision}", "io.n_output_digits=3")
+    first = read(vortex.output / "snapshot.000.h5")
+    assert (first["format_version"], first["time"], first["step"]) == (1, 0, 0)
+    assert "i_size: 37" in first["config"] and first["kmiso_version"]
+    assert all(first[name].shape == (1, 29, 37) and first[name].dtype == dtype for name in FIELDS)
+    np.testing.assert_allclose(first["x"], (np.arange(37) + 0.5) / 37)
+    assert list(first["z"]) == [0.5]
+    expected = -np.sin(2 * np.pi * first["y"])
+    np.testing.assert_allclose(first["velocity_x"][0, :, 3], expected, atol=1e-7)
+
+
+def test_outputs_land_on_their_times_and_on_the_end(sod):
+    sod.run("time.dt_output=0.15")
+    assert sod.times() == [0, 0.15, 0.2]
+    rows = history(sod.output)
+    assert list(rows[0])[:7] == "step,time,dt,mass,energy,kinetic_energy,magnetic_energy".split(",")
+    assert [float(row["time"]) for row in rows] == [0, 0.15, 0.2]
+    assert float(rows[-1]["mass"]) == pytest.approx(0.5625, abs=1e-12)
+    assert float(rows[-1]["energy"]) == pytest.approx(1.375, abs=1e-12)
+
+
+def test_ranks_and_threads_change_no_bit_of_a_noisy_run(case):
+    results = []
+    for ranks, threads in [(1, 1), (1, 3), (1, 7), (2, 2), (3, 1), (4, 1)]:
+        layer = case("hd2d_kelvin_helmholtz", f"{ranks}x{threads}")
+        environment = {**os.environ, "OMP_NUM_THREADS": str(threads)}
+        layer.run(*ODD, "grid.k_size=19", "domain.periodic.z=true", ranks=ranks, env=environment)
+        results.append(b"".join(layer.last()[name].tobytes() for name in FIELDS))
+    assert len(set(results)) == 1
+
+
+def test_an_earlier_run_is_replaced_only_on_request(sod):
+    sod.run()
+    (sod.output / "snapshot.notes.h5").write_text("mine")
+    before = {path: path.read_bytes() for path in sod.output.iterdir()}
+    assert "io.overwrite=true" in sod.run("eos.gm=2", status=2).stderr
+    sod.run("io.overwrite=true", "shock_tube.rol=1e308", "shock_tube.prl=1e-300", status=2)
+    assert before == {path: path.read_bytes() for path in sod.output.iterdir()}
+    sod.run("io.overwrite=true", "time.tend=0.01")
+    assert len(history(sod.output)) == 2
+    assert len(sod.snapshots()) == 3, "two new snapshots, and the user's own file"
+
+
+def test_a_run_from_a_snapshot_continues_it(case):
+    whole, half = case("mhd2d_vortex", "whole"), case("mhd2d_vortex", "half")
+    whole.run(*ODD)
+    half.run(*ODD[:2], "time.max_steps=3")
+    rest = case("from_file")
+    rest.run(*ODD[:2], "time.max_steps=3", f"problem.file={half.snapshots()[-1]}", ranks=2)
+    assert rest.times()[0] == 0
+    assert all(np.array_equal(rest.last()[name], whole.last()[name]) for name in FIELDS)
+
+
+def write_state(path, **fields):
+    with h5py.File(path, "w") as file:
+        for name, values in fields.items():
+            file[name] = values
+    return (f"problem.file={path}", "grid.i_size=6", "grid.j_size=4", "time.max_steps=2")
+
+
+def test_from_file_needs_only_density_and_energy(case, tmp_path):
+    ones = np.ones((1, 4, 6), "float32")
+    words = write_state(tmp_path / "in.h5", density=2 * ones, specific_energy=ones)
+    still = case("from_file")
+    still.run(*words, "domain.periodic.x=false", "domain.boundary.x=fixed")
+    assert np.all(still.last()["density"] == 2) and not still.last()["velocity_x"].any()
+
+
+def test_from_file_names_what_is_wrong(case, tmp_path):
+    ones = np.ones((1, 4, 6))
+    holed = ones.copy()
+    holed[0, 3, 5] = np.nan
+    start = case("from_file")
+    for fields, message in [
+        ({}, "no dataset specific_energy"),
+        ({"specific_energy": ones.T}, "has the shape (6, 4, 1)"),
+        ({"specific_energy": ones, "magnetic_y": holed}, "magnetic_y is nan in cell (5, 3, 0)"),
+    ]:
+        words = write_state(tmp_path / "in.h5", density=ones, **fields)
+        assert message in start.run(*words, ranks=2, status=2).stderr
+    assert "as an HDF5 file" in start.run(f"problem.file={start.config}", status=2).stderr
+    assert not start.output.exists()
+
+
+def test_from_file_never_overwrites_its_input(case):
+    vortex = case("mhd2d_vortex")
+    vortex.run(*ODD)
+    words = (*ODD, f"problem.file={vortex.snapshots()[-1]}", "io.overwrite=true")
+    assert "its own input" in case("from_file").run(*words, status=2).stderr

@@ -1,0 +1,80 @@
+#include "support.hpp"
+
+namespace kmiso::test {
+namespace {
+
+const State drifting{
+    .density = 2, .velocity = {0.1, 0.2, 0.3}, .magnetic = {1, 2, 3}, .specific_energy = 1};
+// No active axis is x, so the components of the sources are reordered on their way.
+const std::string one_second = "time.tend=1" + cells(1, 32, 4);
+
+struct RisingHeat {
+  KOKKOS_FUNCTION Heating<double> operator()(State /*q*/, Position /*at*/, double time) const {
+    return {3 + 2 * time};
+  }
+};
+
+struct Push {
+  KOKKOS_FUNCTION Force<double> operator()(State /*q*/, Position /*at*/, double /*time*/) const {
+    return {.force = {2, -4, 6}};
+  }
+};
+
+struct Growth {
+  KOKKOS_FUNCTION Rates<double> operator()(State /*q*/, Position /*at*/, double /*time*/) const {
+    return {.mass = 0.5, .induction = {1, -1, 2}};
+  }
+};
+
+void expect_state(const Result<>& result, const State& expected, double bound) {
+  const Slots<double> values = to_slots(expected);
+  EXPECT_LT(largest_difference(result, [&](int c, int, int, int) { return values[c]; }), bound);
+}
+
+KMISO_SCHEME_SUITE(Sources);
+
+TEST_P(Sources, AddUpAndBringTheirOwnEnergy) {
+  Problem<double> problem = problem_of(Uniform{drifting});
+  problem.add_source("heat", RisingHeat{});
+  State expected = drifting;
+  expected.specific_energy += (3 + 1) / drifting.density;
+  expect_state(finish(start(problem, one_second + scheme())), expected, 1e-12);
+
+  problem.add_source("push", Push{});
+  expected.velocity = expected.velocity + Vec3<double>{1, -2, 3};
+  expect_state(finish(start(problem, one_second + scheme())), expected, 1e-12);
+}
+
+TEST_P(Sources, MassAndFieldArriveWithoutHeating) {
+  Problem<double> problem = problem_of(Uniform{drifting});
+  problem.add_source("growth", Growth{});
+  State expected = drifting;
+  expected.density += 0.5;
+  expected.magnetic = {2, 1, 5};
+  // The stages' own error, of second order in the step, remains.
+  expect_state(finish(start(problem, one_second + scheme())), expected, 1e-6);
+}
+
+TEST_P(Sources, FreeFallDoesNotCool) {
+  State expected = drifting;
+  expected.velocity = expected.velocity + Vec3<double>{1, -2, 3};
+  expect_state(finish(start(problem_of(Uniform{drifting}),
+                            one_second + scheme() + "gravity.uniform=[1,-2,3]")),
+               expected, 1e-12);
+}
+
+TEST_P(Sources, SettlingGasGainsThePotentialEnergyThatItLoses) {
+  const std::string words =
+      "time.tend=0.5 gravity.uniform=[0,-0.1,0] domain.boundary.y=conducting" + cells(1, 128) +
+      walled + scheme();
+  const Result result =
+      finish(start(problem_of(Uniform{{.density = 1, .specific_energy = 1}}), words));
+  const double released =
+      0.05 - result.mean([](const State& q, const Position& at) { return 0.1 * q.density * at.y; });
+  EXPECT_GT(released, 5e-4);
+  EXPECT_NEAR(result.totals.energy - 1, released, 0.002 * released);
+  EXPECT_NEAR(result.totals.mass, 1, 1e-14);
+}
+
+}  // namespace
+}  // namespace kmiso::test
