@@ -21,8 +21,11 @@ struct Audit {
       if (!std::string_view(label).starts_with("Kokkos::Tools")) fences.emplace_back(label);
     });
 #endif
-    tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*,
-                                         std::uint64_t) { allocations.emplace_back(label); });
+    tools::set_allocate_data_callback(
+        [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+          // Kokkos asks CUDA for zero bytes of scratch memory with each launch of teams.
+          if (bytes > 0) allocations.emplace_back(label);
+        });
     const auto launch = [](const char* label, std::uint32_t, std::uint64_t*) {
       kernels.emplace_back(label);
     };

@@ -78,7 +78,9 @@ class MarchingStencil {
       lower = kernel_.template face<Real, along>(window);
     }
     Real largest = 0;
+#ifdef __CUDA_ARCH__
 #pragma unroll 1
+#endif
     for (; cell.index[along] < end; cell.index[along] += depth_, cell.offset += stride * depth_) {
       if constexpr (!has_faces<Kernel>) {
         kernel_.prefetch_finish(cell.offset);
