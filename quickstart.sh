@@ -14,7 +14,8 @@ packages=(g++ cmake ninja-build openmpi-bin libopenmpi-dev libhdf5-openmpi-dev l
   libcli11-dev libfmt-dev libbenchmark-dev libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev)
 options=(-DKMISO_BUILD_TESTS=OFF)
 if [[ $mode == test ]]; then
-  packages+=(libgtest-dev libgmock-dev python3-pytest python3-h5py)
+  # Debian's Kokkos Kernels links BLAS and LAPACK, but does not depend on their development files.
+  packages+=(libgtest-dev libgmock-dev libblas-dev liblapack-dev python3-pytest python3-h5py)
   # Debian's Python packages belong to Debian's Python, which may not be the first on the path.
   options=(-DKMISO_BUILD_TESTS=ON -DPython3_EXECUTABLE=/usr/bin/python3)
 fi

@@ -34,7 +34,8 @@ def test_bad_input_is_refused_before_anything_is_written(sod, override, message)
 def test_all_ranks_refuse_with_one_message_that_has_the_line(tmp_path):
     (tmp_path / "a.yaml").write_text("problem:\n  name: mhd2d_vortex\neos:\n  gamma: 1.4\n")
     errors = launch("run", tmp_path / "a.yaml", ranks=3, status=2).stderr
-    assert errors.count("a.yaml, line 4: unknown key eos.gamma; the nearest valid one is eos.gm") == 1
+    message = "a.yaml, line 4: unknown key eos.gamma; the nearest valid one is eos.gm"
+    assert errors.count(message) == 1
 
 
 def test_a_missing_key_is_named(sod, tmp_path):
