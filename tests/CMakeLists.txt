@@ -75,7 +75,8 @@ endif()
 # Configures a project afresh, with this build's Kokkos and compiler.
 function(kmiso_add_configure_test name source expected)
   kmiso_add_test(${name} ${CMAKE_COMMAND} --fresh -S ${source} -B ${CMAKE_CURRENT_BINARY_DIR}/${name}
-                 -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DKokkos_DIR=${Kokkos_DIR} ${ARGN})
+                 -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+                 -DKokkos_DIR=${Kokkos_DIR} ${ARGN})
   set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
 endfunction()
 
