@@ -61,7 +61,8 @@ void perform(Action action, const Config& config) {
     simulation.step();
     if (shows_progress) progress.update(simulation.clock(), simulation.stepping_seconds());
   } while (!simulation.finished());
-  if (speaks) progress.finish(simulation.clock(), simulation.stepping_seconds());
+  const Repairs repairs = simulation.repairs();
+  if (speaks) progress.finish(simulation.clock(), simulation.stepping_seconds(), repairs);
 }
 
 int start(Action action, const Request& request) {

@@ -53,8 +53,12 @@ void Progress::update(const Clock& clock, double stepping_seconds) {
   std::fflush(stdout);
 }
 
-void Progress::finish(const Clock& clock, double stepping_seconds) {
+void Progress::finish(const Clock& clock, double stepping_seconds, const Repairs& repairs) {
   end_line();
+  fmt::print(
+      "safeguards: {:.0f} cell-steps repaired, {:.0f} retries, {:.3g} of energy added by the "
+      "floor\n",
+      repairs.cells, repairs.retries, repairs.floor_energy);
   fmt::print("finished at t = {:g} after {} steps in {:.2f} s: {:.2f} M cell-steps/s\n",
              clock.time(), clock.steps(), stepping_seconds, speed(clock, stepping_seconds));
 }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 
+#include "kmiso/physics/scheme.hpp"
 #include "kmiso/simulation/clock.hpp"
 
 namespace kmiso::app {
@@ -16,7 +17,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
 
   void update(const Clock& clock, double stepping_seconds);
-  void finish(const Clock& clock, double stepping_seconds);
+  void finish(const Clock& clock, double stepping_seconds, const Repairs& repairs);
 
  private:
   using Wall = std::chrono::steady_clock;

@@ -13,7 +13,7 @@ using Cells = std::array<int, 3>;
 
 inline constexpr std::array<Cells, 5> sizes = {
     {{32, 32, 32}, {128, 128, 128}, {256, 256, 256}, {128, 128, 1}, {2048, 2048, 1}}};
-inline constexpr std::array schemes = {"miso"};
+inline constexpr std::array schemes = {"central", "miso", "hlld"};
 
 void register_bandwidth();
 void register_halo();

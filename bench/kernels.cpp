@@ -11,14 +11,22 @@ struct Kernel {
   int words;  ///< The fewest values a cell that all its launches in a step must move; 0 at faces.
 };
 
-constexpr std::array<Kernel, 7> kernels = {{
+// A first stage moves two states and a later one three; the last writes one more word.
+constexpr std::array<Kernel, 14> kernels = {{
+    {"central", "stage", 2, 18 + 3 * 27 + 1},
+    {"central", "sweep::x", 2, 18},
+    {"central", "sweep::y", 2, 18},
+    {"central", "sweep::z", 3, 18},
+    {"central", "halo", 2, 0},
+    {"central", "peak::take", 2, 0},
     {"miso", "stage", 2, 18 + 3 * 27 + 1},
     {"miso", "sweep::x", 2, 19},
     {"miso", "sweep::y", 2, 19},
     {"miso", "sweep::z", 3, 19},
     {"miso", "viscosity_speed", 2, 0},
     {"miso", "halo", 2, 0},
-    {"miso", "peak::take", 2, 0},
+    {"hlld", "stage", 2, 18 + 27 + 1},
+    {"hlld", "signal_speed", 2, 18},
 }};
 
 /// Adds up the time of the kernels whose label starts with a prefix. The callbacks take no context,

@@ -17,8 +17,6 @@ domain:
   periodic: {x: true, y: false}
 eos:
   gm: 1.4
-mhd:
-  artificial_viscosity: {ep: 2, fh: 2, cs_fac: 0.5}
 rayleigh_taylor:
   ro_upper: 2
   ro_lower: 1

@@ -16,5 +16,5 @@ eos:
   gm: 1.6666666666666667
 blast:
   inner_pressure: 10
-  pressure: 1
+  pressure: 0.1
   field: [0.7071067811865476, 0.7071067811865476, 0]

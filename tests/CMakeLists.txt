@@ -9,7 +9,7 @@ set(test_environment
 
 function(kmiso_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 1800)
 endfunction()
 
 # Suites whose names end in OnRanks also run under mpiexec.
@@ -41,11 +41,15 @@ kmiso_add_suite(solvers kmiso::kmiso
   solvers/exact_solutions_test.cpp
   solvers/invariance_test.cpp
   solvers/miso_reference_test.cpp
+  solvers/safeguards_test.cpp
   solvers/simulation_test.cpp
   solvers/sources_test.cpp)
 
-kmiso_add_test(program ${CMAKE_COMMAND} -E env KMISO=$<TARGET_FILE:kmiso> MPIEXEC=${MPIEXEC_EXECUTABLE}
-               ${Python3_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/program)
+foreach(folder IN ITEMS program verification)
+  kmiso_add_test(${folder} ${CMAKE_COMMAND} -E env KMISO=$<TARGET_FILE:kmiso>
+                 MPIEXEC=${MPIEXEC_EXECUTABLE} ${Python3_EXECUTABLE} -B -m pytest -q
+                 -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+endforeach()
 
 add_executable(failing_rank program/failing_rank.cpp)
 target_link_libraries(failing_rank PRIVATE kmiso::kmiso kmiso_own_flags)

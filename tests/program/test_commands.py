@@ -60,7 +60,8 @@ def test_check_prints_a_valid_file_and_writes_nothing(sod, tmp_path):
     assert "i_size: 1000" in report and "cfl_number" in report and "# memory" in report
     assert f"({21 * 1000 * 9 * 8} bytes) in up to 21 snapshots" in report
     (tmp_path / "again.yaml").write_text(report)
-    assert launch("check", tmp_path / "again.yaml").stdout == report
+    again = launch("check", tmp_path / "again.yaml").stdout
+    assert [line for line in again.splitlines() if "note:" not in line] == report.splitlines()
 
 
 def test_progress_is_plain_in_a_pipe(sod):

@@ -23,6 +23,8 @@ from conftest import PROGRAM, launch
         ("grid.j_size=8", "domain.periodic.y is missing"),
         ("grid.i_size=1e12", "memory"),
         ("time.dt_output=1e-300", "outputs"),
+        ("mhd.reconstruction=wenoz", "needs mhd.scheme: hlld"),
+        ("mhd.time_integrator=rk2", "must be low_storage or rk4"),
         ("physics.rt=true", "no radiative transfer"),
     ],
 )

@@ -81,6 +81,26 @@ def test_outputs_land_on_their_times_and_on_the_end(sod):
     assert float(rows[-1]["energy"]) == pytest.approx(1.375, abs=1e-12)
 
 
+def test_repairs_are_reported(case):
+    tube = case("hd1d_strong_shock")
+    summary = tube.run("mhd.cfl_number=8", ranks=2).stdout.splitlines()[-2]
+    row = history(tube.output)[-1]
+    assert int(row["repaired_cells"]) > 0 and int(row["retries"]) > 0
+    assert f"{row['repaired_cells']} cell-steps repaired, {row['retries']} retries" in summary
+    assert float(row["floor_energy"]) >= 0 and "floor" in summary
+
+
+@pytest.mark.parametrize("key", ["ep", "fh", "cs_fac", "ca_fac", "vv_fac"])
+def test_no_viscosity_key_is_ignored_silently(case, key):
+    name = f"mhd.artificial_viscosity.{key}"
+    plain, changed = case("mhd1d_shock_tube", "plain"), case("mhd1d_shock_tube", "changed")
+    assert "note" not in plain.run().stdout
+    assert f"{name} under central" in changed.run(f"{name}=0.9").stdout
+    assert not np.array_equal(plain.last()["density"], changed.last()["density"])
+    other = changed.run(f"{name}=0.9", "mhd.scheme=hlld", "io.enabled=false")
+    assert f"{name} has no effect under hlld" in other.stdout
+
+
 def test_ranks_and_threads_change_no_bit_of_a_noisy_run(case):
     results = []
     for ranks, threads in [(1, 1), (1, 3), (1, 7), (2, 2), (3, 1), (4, 1)]:
@@ -104,11 +124,13 @@ def test_an_earlier_run_is_replaced_only_on_request(sod):
 
 
 def test_a_run_from_a_snapshot_continues_it(case):
+    # The other schemes begin each run with two short steps.
+    three_steps = (*ODD[:2], "time.max_steps=3", "mhd.scheme=miso")
     whole, half = case("mhd2d_vortex", "whole"), case("mhd2d_vortex", "half")
-    whole.run(*ODD)
-    half.run(*ODD[:2], "time.max_steps=3")
+    whole.run(*ODD, "mhd.scheme=miso")
+    half.run(*three_steps)
     rest = case("from_file")
-    rest.run(*ODD[:2], "time.max_steps=3", f"problem.file={half.snapshots()[-1]}", ranks=2)
+    rest.run(*three_steps, f"problem.file={half.snapshots()[-1]}", ranks=2)
     assert rest.times()[0] == 0
     assert all(np.array_equal(rest.last()[name], whole.last()[name]) for name in FIELDS)
 

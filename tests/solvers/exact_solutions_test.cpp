@@ -35,5 +35,36 @@ TEST(ExactSolution, TheObliqueAlfvenWaveConvergesAtFourthOrder) {
   EXPECT_GT(std::log2(alfven_error(16, words) / alfven_error(32, words)), 3.8);
 }
 
+/// A simple sound wave at Mach 0.2: each value travels at its own speed, until t = 0.6.
+struct SimpleWave {
+  double time = 0;
+
+  KOKKOS_FUNCTION State operator()(Position at) const {
+    double flow = 0;
+    for (int pass = 0; pass < 200; ++pass)
+      flow = 0.2 * math::sin(2 * pi * (at.x - (1 + 4 * flow / 3) * time));
+    const double sound = 1 + flow / 3;
+    return {.density = sound * sound * sound,
+            .velocity = {flow, 0, 0},
+            .specific_energy = 0.9 * sound * sound};
+  }
+};
+
+double simple_wave_order(const std::string& words) {
+  const auto error = [&](int count) {
+    const Result result =
+        finish(start(problem_of(SimpleWave{}), words + " time.tend=0.2" + cells(count)));
+    return result.mean([](const State& q, const Position& at) {
+      return std::abs(q.density - SimpleWave{0.2}(at).density);
+    });
+  };
+  return std::log2(error(256) / error(512));
+}
+
+TEST(ExactSolution, OnNonlinearFlowOnlyTheClassicalMethodIsOfFourthOrder) {
+  EXPECT_NEAR(simple_wave_order("mhd.time_integrator=low_storage"), 2, 0.1);
+  EXPECT_GT(simple_wave_order("mhd.time_integrator=rk4"), 3.8);
+}
+
 }  // namespace
 }  // namespace kmiso::test

@@ -1,7 +1,6 @@
 // What must not change a result, and what a run must not change.
 #include <random>
 
-#include "../rank_layouts.hpp"
 #include "support.hpp"
 
 namespace kmiso::test {
@@ -24,23 +23,10 @@ struct Stirring {
 };
 
 template <class Real>
-void expect_same_bits_on_each_layout(const std::string& words) {
+void expect_same_bits_when_stirred(const std::string& words) {
   Problem<Real> problem = problem_of<Real>(Rough{});
   problem.add_source("stirring", Stirring<Real>{});
-  const Result whole = finish(start(problem, words));
-  const Communicator ranks(MPI_COMM_WORLD);
-  for (const RankLayout& layout :
-       all_rank_layouts(read_grid(configure(input_of(words))), ranks.size())) {
-    const std::string procs = fmt::format(" mpi.x_procs={} mpi.y_procs={} mpi.z_procs={}",
-                                          layout[0], layout[1], layout[2]);
-    const Result part = finish(start(problem, words + procs, MPI_COMM_WORLD));
-    EXPECT_EQ(part.clock.time(), whole.clock.time());
-    const auto same_cell = [&](int c, int i, int j, int k) {
-      const Vec3<int> global = part.geometry.global_index(i, j, k);
-      return whole.value(c, global.x, global.y, global.z);
-    };
-    EXPECT_EQ(largest_difference(part, same_cell), 0) << words << procs;
-  }
+  expect_same_bits_on_each_layout(problem, words);
 }
 
 KMISO_SCHEME_SUITE(InvarianceOnRanks);
@@ -52,8 +38,8 @@ TEST_P(InvarianceOnRanks, TheLayoutChangesNoBit) {
   for (const std::string& size : {cells(37, 19, 13), cells(1, 29, 23), cells(301)}) {
     for (const std::string& boundaries : {std::string(), walls}) {
       const std::string words = scheme().append("time.max_steps=4").append(size).append(boundaries);
-      expect_same_bits_on_each_layout<double>(words);
-      expect_same_bits_on_each_layout<float>(words);
+      expect_same_bits_when_stirred<double>(words);
+      expect_same_bits_when_stirred<float>(words);
     }
   }
 }

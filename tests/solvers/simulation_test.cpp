@@ -57,11 +57,13 @@ TEST_P(StepsOnRanks, AllocateNothingAndFenceOnlyForTheTimeStepAndMpi) {
     std::erase(Audit::fences, "kmiso::halo::before_mpi");
   }
   // Kokkos 3.4 does not report fences.
-  const std::size_t time_step_fences = KOKKOS_VERSION >= 30600 ? 2 : 0;
+  // A guarded scheme also learns whether its step stands.
+  const std::size_t per_step = std::string_view(GetParam()) == "miso" ? 1 : 2;
+  const std::size_t time_step_fences = KOKKOS_VERSION >= 30600 ? 2 * per_step : 0;
   EXPECT_EQ(Audit::fences, std::vector<std::string>(time_step_fences, "kmiso::peak::take"));
 }
 
-KMISO_SCHEME_SUITE(Steps);
+KMISO_SUITE_FOR(Steps, "central", "miso", "hlld");
 
 TEST_P(Steps, NeedLessThan320BytesACell) {
   const Simulation<double> simulation = start(problem_of(AllTerms{}), cells(96, 96, 96) + scheme());
@@ -112,7 +114,7 @@ TEST(Failures, EachFieldIsChecked) {
 
 TEST(Simulation, TakesUpAStateThatItsHostChanged) {
   Simulation<double> simulation = start(problem_of(Uniform{{.density = 1, .specific_energy = 0.9}}),
-                                        "mhd.cfl_number=0.5" + cells(10));
+                                        "mhd.scheme=miso" + cells(10));
   Kokkos::deep_copy(simulation.state().view(slot::velocity), 3.0);
   simulation.state_changed();
   simulation.step();

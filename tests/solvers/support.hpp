@@ -9,10 +9,17 @@
 #include <sstream>
 
 #include "../cells.hpp"
+#include "../rank_layouts.hpp"
 
 namespace kmiso::test {
 
-inline constexpr std::array schemes = {"miso"};
+/// Each scheme with its defaults, and then the options.
+inline const std::map<std::string, std::string> schemes = {
+    {"central", "mhd.scheme=central"},
+    {"miso", "mhd.scheme=miso"},
+    {"hlld", "mhd.scheme=hlld"},
+    {"central_rk4", "mhd.scheme=central mhd.time_integrator=rk4"},
+    {"wenoz", "mhd.scheme=hlld mhd.reconstruction=wenoz"}};
 
 /// From "key=value" words, of which the last for a key counts. Unless they say otherwise, the run
 /// is periodic with γ = 5/3, has no end and writes nothing.
@@ -55,7 +62,8 @@ struct Result {
         geometry(simulation.block()),
         box(state.layout().interior()),
         clock(simulation.clock()),
-        totals(simulation.totals()) {}
+        totals(simulation.totals()),
+        repairs(simulation.repairs()) {}
 
   Real value(int component, int i, int j = 0, int k = 0) const {
     return state.span()(component, i, j, k);
@@ -91,6 +99,7 @@ struct Result {
   Box box;
   Clock clock;
   Totals totals;
+  Repairs repairs;
 };
 
 template <class Real>
@@ -110,6 +119,28 @@ double largest_difference(const Result<Real>& result, const Expected& expected) 
     }
   });
   return largest;
+}
+
+/// Compares a run on one rank with the same on each layout of all ranks. Returns its repairs.
+template <class Real>
+Repairs expect_same_bits_on_each_layout(const Problem<Real>& problem, const std::string& words) {
+  const Result whole = finish(start(problem, words));
+  const Communicator ranks(MPI_COMM_WORLD);
+  for (const RankLayout& layout :
+       all_rank_layouts(read_grid(configure(input_of(words))), ranks.size())) {
+    const std::string procs = fmt::format(" mpi.x_procs={} mpi.y_procs={} mpi.z_procs={}",
+                                          layout[0], layout[1], layout[2]);
+    const Result part = finish(start(problem, words + procs, MPI_COMM_WORLD));
+    EXPECT_EQ(part.clock.time(), whole.clock.time());
+    EXPECT_EQ(part.repairs.cells, whole.repairs.cells);
+    EXPECT_EQ(part.repairs.retries, whole.repairs.retries);
+    const auto same_cell = [&](int c, int i, int j, int k) {
+      const Vec3<int> global = part.geometry.global_index(i, j, k);
+      return whole.value(c, global.x, global.y, global.z);
+    };
+    EXPECT_EQ(largest_difference(part, same_cell), 0) << words << procs;
+  }
+  return whole.repairs;
 }
 
 /// A smooth periodic state in which every field varies, and whose magnetic field has a divergence.
@@ -152,12 +183,15 @@ std::string message_of(const Work& work) {
 /// Runs a test once for each scheme.
 class ForEachScheme : public testing::TestWithParam<const char*> {
  protected:
-  static std::string scheme() { return fmt::format(" mhd.scheme={} ", GetParam()); }
+  static std::string scheme() { return fmt::format(" {} ", schemes.at(GetParam())); }
 };
 
-#define KMISO_SCHEME_SUITE(Suite)                                     \
-  using Suite = test::ForEachScheme; /* NOLINT */                     \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(test::schemes), \
+#define KMISO_SUITE_FOR(Suite, ...)                               \
+  using Suite = test::ForEachScheme; /* NOLINT */                 \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(__VA_ARGS__), \
                            [](const auto& test_case) { return std::string(test_case.param); })
+#define KMISO_GUARDED_SUITE(Suite) KMISO_SUITE_FOR(Suite, "central", "hlld", "central_rk4", "wenoz")
+#define KMISO_SCHEME_SUITE(Suite) \
+  KMISO_SUITE_FOR(Suite, "central", "miso", "hlld", "central_rk4", "wenoz")
 
 }  // namespace kmiso::test

@@ -6,12 +6,14 @@
 namespace kmiso {
 
 /// Where a block's cells are in the domain, for kernels. It works from global indices, so no
-/// position depends on the rank layout.
+/// position depends on the rank layout, and from the middle, so that mirror images about 0 are
+/// exact.
 class Geometry {
  public:
   explicit Geometry(const Decomposition& block) {
     for (int axis = 0; axis < 3; ++axis) {
-      lower_[axis] = block.grid()[axis].lower;
+      middle_[axis] = (block.grid()[axis].lower + block.grid()[axis].upper) / 2;
+      first_from_middle_[axis] = block.offset()[axis] - (block.grid()[axis].cells - 1) / 2.0;
       spacing_[axis] = block.grid()[axis].spacing();
       offset_[axis] = block.offset()[axis];
     }
@@ -23,7 +25,7 @@ class Geometry {
 
   /// The coordinate of the cell with a local index along one axis.
   KOKKOS_INLINE_FUNCTION double coordinate(int axis, int index) const {
-    return lower_[axis] + (offset_[axis] + index + 0.5) * spacing_[axis];
+    return middle_[axis] + (first_from_middle_[axis] + index) * spacing_[axis];
   }
 
   template <class Real = double>
@@ -33,7 +35,8 @@ class Geometry {
   }
 
  private:
-  Vec3<double> lower_;
+  Vec3<double> middle_;
+  Vec3<double> first_from_middle_;  ///< In cells.
   Vec3<double> spacing_;
   Vec3<int> offset_;
 };

@@ -17,6 +17,13 @@
 #define KMISO_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+// For loops whose copies would only cost registers and compile time.
+#ifdef __CUDA_ARCH__
+#define KMISO_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define KMISO_KEEP_LOOP
+#endif
+
 namespace kmiso {
 
 using ExecutionSpace = Kokkos::DefaultExecutionSpace;

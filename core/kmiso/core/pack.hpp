@@ -151,6 +151,12 @@ KOKKOS_FORCEINLINE_FUNCTION T mul_add(T a, T b, T c) {
 #endif
 }
 
+/// True if `a < b` in each lane.
+template <Scalar T>
+KOKKOS_FORCEINLINE_FUNCTION bool all_less(T a, T b) {
+  return a < b;
+}
+
 #ifdef KMISO_PACK_BYTES
 
 template <class T>
@@ -197,6 +203,22 @@ KOKKOS_FORCEINLINE_FUNCTION T mul_add(T a, T b, T c) {
 #else
   for (int index = 0; index < width<T>; ++index) a[index] = mul_add(a[index], b[index], c[index]);
   return a;
+#endif
+}
+
+template <Vector T>
+KOKKOS_FORCEINLINE_FUNCTION bool all_less(T a, T b) {
+#if KMISO_PACK_BYTES == 64
+  if constexpr (std::is_same_v<Lane<T>, float>) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_NLT_UQ) == 0;
+  } else {
+    return _mm512_cmp_pd_mask(a, b, _CMP_NLT_UQ) == 0;
+  }
+#else
+  const auto less = a < b;
+  auto each = less[0];
+  for (int index = 1; index < width<T>; ++index) each &= less[index];
+  return each != 0;
 #endif
 }
 

@@ -33,4 +33,38 @@ void for_each_stencil(const char* label, const ExecutionSpace& space, const Layo
   detail::launch_stencil(label, space, detail::StencilRange(layout), kernel, peak.recorder());
 }
 
+namespace detail {
+
+/// A stencil that reaches no neighbour.
+template <class RealType, class Body>
+struct Pointwise {
+  using Real = RealType;
+  template <class T>
+  using Point = Values<T, 1>;
+  static constexpr Stencil stencil = Stencil::centred;
+  static constexpr int reach = 0;
+  static constexpr int components = 1;
+  static constexpr int first_axis = 0;
+  static constexpr int last_axis = 0;
+
+  Body body;
+
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_point(std::int64_t /*offset*/) const {}
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_finish(std::int64_t /*offset*/) const {}
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T finish(const Cell& cell, const Values<T, 1>& /*unused*/) const {
+    return body.template operator()<T>(cell.offset);
+  }
+};
+
+}  // namespace detail
+
+/// As `for_each_stencil`, for a body whose `T operator()<T>(offset)` needs no neighbours.
+template <class Real, class Body>
+void for_each_pack(const char* label, const ExecutionSpace& space, const Layout& layout,
+                   const Body& body, const Peak<Real>& peak) {
+  for_each_stencil(label, space, layout, detail::Pointwise<Real, Body>{body}, peak);
+}
+
 }  // namespace kmiso

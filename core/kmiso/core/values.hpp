@@ -38,6 +38,11 @@ KOKKOS_FORCEINLINE_FUNCTION Vec3<T> operator*(std::type_identity_t<T> factor, co
   return {factor * a.x, factor * a.y, factor * a.z};
 }
 
+template <class Mask, class T>
+KOKKOS_FORCEINLINE_FUNCTION Vec3<T> select(Mask first, const Vec3<T>& a, const Vec3<T>& b) {
+  return {first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z};
+}
+
 /// factor·a + b
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION Vec3<T> scale_add(T factor, const Vec3<T>& a, const Vec3<T>& b) {

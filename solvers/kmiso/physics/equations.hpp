@@ -14,9 +14,14 @@ inline constexpr Real per_four_pi = static_cast<Real>(1 / (4 * pi));
 template <class Real>
 inline constexpr Real infinity = std::numeric_limits<Real>::infinity();
 
+enum class Cleaning {
+  plain,      ///< MISO's: the scalar φ is a field times a speed, and has no energy.
+  energetic,  ///< The scalar ψ is a field, and ψ²/8π is part of the energy, which low β needs.
+};
+
 /// All that a scheme knows of the physics: fluxes, wave speeds, and how a state takes up a change
 /// of its conserved quantities.
-template <class RealType, class Gas = IdealGas<RealType>>
+template <class RealType, Cleaning Form, class Gas = IdealGas<RealType>>
 struct Equations {
   using Real = RealType;
 
@@ -26,7 +31,6 @@ struct Equations {
   template <int Axis, class T>
   KOKKOS_FORCEINLINE_FUNCTION Slots<T> flux(const Primitive<T>& q) const {
     using simd::mul_add;
-    const T half = simd::all<T>(0.5);
     const T flow = q.velocity[Axis];
     const T field = q.magnetic[Axis];
     const T mass = q.density * flow;
@@ -35,15 +39,34 @@ struct Equations {
     const T field_squared = dot(q.magnetic, q.magnetic);
 
     Vec3<T> momentum = scale_add(mass, q.velocity, tension * q.magnetic);
-    momentum[Axis] += mul_add(simd::all<T>(per_four_pi<Real> / 2), field_squared, pressure);
+    momentum[Axis] += total_pressure(q);
     Vec3<T> induction = scale_add(flow, q.magnetic, -field * q.velocity);
-    induction[Axis] = q.cleaning;
 
-    const T carried = mul_add(half, dot(q.velocity, q.velocity), q.specific_energy);
+    const T carried = energy_per_mass(q);
     const T pushed = mul_add(simd::all<T>(per_four_pi<Real>), field_squared, pressure);
-    const T energy =
-        mul_add(mass, carried, mul_add(flow, pushed, tension * dot(q.velocity, q.magnetic)));
-    return to_slots(mass, momentum, induction, energy, cleaning_speed * cleaning_speed * field);
+    T energy = mul_add(mass, carried, mul_add(flow, pushed, tension * dot(q.velocity, q.magnetic)));
+    if constexpr (Form == Cleaning::plain) {
+      induction[Axis] = q.cleaning;
+      return to_slots(mass, momentum, induction, energy, cleaning_speed * cleaning_speed * field);
+    } else {
+      induction[Axis] = cleaning_speed * q.cleaning;
+      energy = mul_add(-tension, induction[Axis], energy);
+      return to_slots(mass, momentum, induction, energy, cleaning_speed * field);
+    }
+  }
+
+  /// The conserved quantities of `to`, less those of `from`.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION Slots<T> difference(const Primitive<T>& to,
+                                                  const Primitive<T>& from) const {
+    const Vec3<T> added_field = to.magnetic - from.magnetic;
+    const T added_cleaning = to.cleaning - from.cleaning;
+    const T fields = field_product(added_field, added_cleaning, to.magnetic + from.magnetic,
+                                   to.cleaning + from.cleaning);
+    const T energy = to.density * energy_per_mass(to) - from.density * energy_per_mass(from);
+    return to_slots(to.density - from.density,
+                    to.density * to.velocity - from.density * from.velocity, added_field,
+                    energy + per_four_pi<Real> / 2 * fields, added_cleaning);
   }
 
   /// The state after its conserved quantities have changed. Working with the changes alone keeps
@@ -60,14 +83,58 @@ struct Equations {
     const Vec3<T> kick = volume * impulse;
     const Vec3<T> added_field = vector_at(change, slot::magnetic);
 
-    const T carried = mul_add(half, dot(q.velocity, q.velocity), q.specific_energy);
+    const T carried = energy_per_mass(q);
     const T kinetic = dot(impulse, scale_add(half, kick, q.velocity));
-    const T magnetic = dot(added_field, scale_add(half, added_field, q.magnetic));
+    const T magnetic =
+        field_product(added_field, change[slot::cleaning], scale_add(half, added_field, q.magnetic),
+                      mul_add(half, change[slot::cleaning], q.cleaning));
     const T heat =
         change[slot::energy] -
         mul_add(added_mass, carried, mul_add(simd::all<T>(per_four_pi<Real>), magnetic, kinetic));
     return {density, q.velocity + kick, q.magnetic + added_field,
             mul_add(heat, volume, q.specific_energy), q.cleaning + change[slot::cleaning]};
+  }
+
+  /// Keeps a share of the cleaning scalar. Any energy that it loses becomes heat.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION Primitive<T> damp_cleaning(Primitive<T> q, Real share) const {
+    if constexpr (Form == Cleaning::energetic) {
+      const Real lost = per_four_pi<Real> / 2 * (1 - share * share);
+      q.specific_energy += lost * (q.cleaning * q.cleaning) * simd::reciprocal(q.density);
+    }
+    q.cleaning *= share;
+    return q;
+  }
+
+  /// 4π times the energy product of two sets of fields.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T field_product(const Vec3<T>& field, T cleaning,
+                                                     const Vec3<T>& other_field, T other_cleaning) {
+    const T product = dot(field, other_field);
+    return Form == Cleaning::plain ? product : simd::mul_add(cleaning, other_cleaning, product);
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T energy_per_mass(const Primitive<T>& q) {
+    return simd::mul_add(simd::all<T>(0.5), dot(q.velocity, q.velocity), q.specific_energy);
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T total_energy(const Primitive<T>& q) {
+    return q.density * energy_per_mass(q) +
+           per_four_pi<Real> / 2 * field_product(q.magnetic, q.cleaning, q.magnetic, q.cleaning);
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T total_pressure(const Primitive<T>& q) const {
+    return simd::mul_add(simd::all<T>(per_four_pi<Real> / 2), dot(q.magnetic, q.magnetic),
+                         gas.pressure(q.density, q.specific_energy));
+  }
+
+  /// The largest speed of a wave through the gas.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T fast_speed(const Primitive<T>& q) const {
+    return simd::sqrt(sound_speed_squared(q) + alfven_speed_squared(q));
   }
 
   template <class T>
@@ -78,6 +145,14 @@ struct Equations {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T alfven_speed_squared(const Primitive<T>& q) const {
     return per_four_pi<Real> * dot(q.magnetic, q.magnetic) * simd::abs(simd::reciprocal(q.density));
+  }
+};
+
+/// |v| and the fast speed, which limit the step of each scheme but MISO's.
+struct SignalSpeed {
+  template <class Physics, class T>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(const Physics& equations, const Primitive<T>& q) const {
+    return simd::sqrt(dot(q.velocity, q.velocity)) + equations.fast_speed(q);
   }
 };
 

@@ -1,6 +1,7 @@
 // What a numerical scheme gives to a simulation, and what it may ask of it.
 #pragma once
 
+#include "kmiso/core/communicator.hpp"
 #include "kmiso/core/decomposition.hpp"
 #include "kmiso/physics/forcing.hpp"
 
@@ -14,6 +15,8 @@ class Surroundings {
 
   /// Fills the ghost cells of a state along one of x, y and z.
   virtual void fill_ghosts_along(int axis, const Field<Real>& state, double time) = 0;
+  /// Fills the ghost cells of any field of up to `slot::count` components, with even mirrors.
+  virtual void fill_plain_ghosts(const Field<Real>& field) = 0;
   /// The sources that act on a state. The result holds until the next call.
   virtual Forcing<Real> forcing(const Field<Real>& state, double time) = 0;
 
@@ -25,6 +28,7 @@ class Surroundings {
 template <class Real>
 struct SchemeContext {
   ExecutionSpace space;
+  const Communicator& ranks;
   Grid grid;
   Layout layout;
   Surroundings<Real>& surroundings;
@@ -40,15 +44,31 @@ struct StepPlan {
 };
 
 template <class Real>
+struct StepOutcome {
+  double signal_speed = 0;
+  /// If not null, the state is as it was, and this field shows why the step was too long.
+  const Field<Real>* rejected = nullptr;
+};
+
+/// What the safeguards have done since the start.
+struct Repairs {
+  double cells = 0;         ///< Cell-steps that took first-order fluxes.
+  double retries = 0;       ///< Halvings of a step.
+  double floor_energy = 0;  ///< The volume integral of the energy that the floor added.
+};
+
+/// All ranks call `signal_speed` and `advance` together, and get the same answer.
+template <class Real>
 class Scheme {
  public:
   virtual ~Scheme() = default;
 
-  /// The block's largest speed, for the CFL rule; infinity if some cell is not physical.
+  /// The largest speed, for the CFL rule; infinity if some cell is not physical.
   virtual double signal_speed(const Field<Real>& state) = 0;
-  /// Takes a step in place, and returns the new signal speed. Ghost cells are valid before and
-  /// after.
-  virtual double advance(const Field<Real>& state, const StepPlan& plan) = 0;
+  /// Takes a step in place. Ghost cells are valid before and after.
+  virtual StepOutcome<Real> advance(const Field<Real>& state, const StepPlan& plan) = 0;
+  /// In this rank's block, without the retries.
+  virtual Repairs repairs() const { return {}; }
 };
 
 }  // namespace kmiso

@@ -57,6 +57,19 @@ KOKKOS_FORCEINLINE_FUNCTION Slots<T> to_slots(const Primitive<T>& q) {
   return to_slots(q.density, q.velocity, q.magnetic, q.specific_energy, q.cleaning);
 }
 
+/// A state with its internal energy per volume, and with `motion` in the velocity's slots.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Slots<T> per_volume(const Primitive<T>& q, const Vec3<T>& motion) {
+  return to_slots(q.density, motion, q.magnetic, q.density * q.specific_energy, q.cleaning);
+}
+
+/// sum += factor·values
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void add_scaled(Slots<T>& sum, T factor, const Slots<T>& values) {
+  KMISO_UNROLL
+  for (int c = 0; c < slot::count; ++c) sum[c] = simd::mul_add(factor, values[c], sum[c]);
+}
+
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION Primitive<T> to_primitive(const Slots<T>& values) {
   return {values[slot::density], vector_at(values, slot::velocity),

@@ -15,6 +15,12 @@ void add_rayleigh_taylor(Catalogue& catalogue);
 void add_orszag_tang(Catalogue& catalogue);
 void add_alfven_wave(Catalogue& catalogue);
 void add_blast(Catalogue& catalogue);
+void add_linear_wave(Catalogue& catalogue);
+void add_smooth_vortices(Catalogue& catalogue);
+void add_shock_interactions(Catalogue& catalogue);
+void add_rotor(Catalogue& catalogue);
+void add_field_loop(Catalogue& catalogue);
+void add_atmosphere(Catalogue& catalogue);
 void add_from_file(Catalogue& catalogue);
 
 inline IdealGas<double> read_gas(const Config& config) {

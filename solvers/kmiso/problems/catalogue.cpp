@@ -25,8 +25,10 @@ Schema keys_of_all_problems() {
 std::vector<BuiltInProblem> built_in_problems() {
   using namespace problems;
   Catalogue catalogue;
-  for (const auto add : {add_shock_tubes, add_kelvin_helmholtz, add_rayleigh_taylor,
-                         add_orszag_tang, add_alfven_wave, add_blast, add_from_file}) {
+  for (const auto add :
+       {add_shock_tubes, add_kelvin_helmholtz, add_rayleigh_taylor, add_orszag_tang,
+        add_alfven_wave, add_blast, add_linear_wave, add_smooth_vortices, add_shock_interactions,
+        add_rotor, add_field_loop, add_atmosphere, add_from_file}) {
     add(catalogue);
   }
   return catalogue;

@@ -21,6 +21,26 @@ Problem<Real> make(const Config& config) {
   return problem;
 }
 
+/// Lecoanet et al. (2016, MNRAS 455, 4274), without the dye and the diffusivities.
+template <class Real>
+Problem<Real> make_smooth(const Config& config) {
+  const IdealGas<double> gas = read_gas(config);
+  const auto contrast = config.get<double>("shear_layers.density_jump");
+  const auto amplitude = config.get<double>("shear_layers.amplitude");
+  Problem<Real> problem;
+  problem.set_initial_state(KOKKOS_LAMBDA(Position at) {
+    const double lower = at.z - 0.5;
+    const double upper = at.z - 1.5;
+    const double band = math::tanh(lower / 0.05) - math::tanh(upper / 0.05);
+    const double density = 1 + contrast * band / 2;
+    const double reach = math::exp(-lower * lower / 0.04) + math::exp(-upper * upper / 0.04);
+    return State{.density = density,
+                 .velocity = {band - 1, 0, amplitude * math::sin(2 * pi * at.x) * reach},
+                 .specific_energy = gas.specific_energy(density, 10)};
+  });
+  return problem;
+}
+
 }  // namespace
 
 void add_kelvin_helmholtz(Catalogue& catalogue) {
@@ -32,6 +52,13 @@ void add_kelvin_helmholtz(Catalogue& catalogue) {
                         any_number("kelvin_helmholtz.v_amp", "1e-3", "Amplitude of the noise")},
                        make<float>,
                        make<double>});
+  catalogue.push_back(
+      {"hd2d_shear_layers",
+       "Two smooth shear layers at z = 0.5 and 1.5, with one seeded mode along x",
+       {any_number("shear_layers.density_jump", "0", "Extra density between the layers"),
+        any_number("shear_layers.amplitude", "0.01", "Of the mode's vertical velocity")},
+       make_smooth<float>,
+       make_smooth<double>});
 }
 
 }  // namespace kmiso::problems

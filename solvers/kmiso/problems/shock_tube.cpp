@@ -23,6 +23,9 @@ State read_side(const Config& config, int axis, char side) {
   if (Magnetic) {
     state.magnetic[axis] = sqrt_four_pi * config.get<double>("shock_tube.bm");
     state.magnetic[(axis + 1) % 3] = sqrt_four_pi * get("bp");
+    state.magnetic[(axis + 2) % 3] = sqrt_four_pi * get("bq");
+    state.velocity[(axis + 1) % 3] = get("vp");
+    state.velocity[(axis + 2) % 3] = get("vq");
   }
   return state;
 }
@@ -58,6 +61,13 @@ void add_shock_tubes(Catalogue& catalogue) {
   keys.push_back(
       any_number("shock_tube.bpl", "1", "Field along the next axis on the left, likewise"));
   keys.push_back(any_number("shock_tube.bpr", "-1", "The same on the right"));
+  for (const auto& [stem, meaning] : {std::pair{"bq", "Field along the third axis"},
+                                      {"vp", "Velocity along the next axis"},
+                                      {"vq", "Velocity along the third axis"}}) {
+    const std::string name = std::string("shock_tube.") + stem;
+    keys.push_back(any_number(name + "l", "0", meaning + std::string(" on the left")));
+    keys.push_back(any_number(name + "r", "0", "The same on the right"));
+  }
   catalogue.push_back({"mhd1d_shock_tube",
                        "The magnetic shock tube of Brio and Wu, along the axis with the most cells",
                        keys, make<float, true>, make<double, true>});

@@ -21,6 +21,7 @@ inline int stored_component(const Layout& layout, int kernel_slot) {
 template <class Real>
 class StateAccess {
  public:
+  StateAccess() = default;
   explicit StateAccess(const Field<Real>& state) {
     for (int c = 0; c < slot::count; ++c) {
       origins_[c] = state.origin(stored_component(state.layout(), c));
@@ -53,7 +54,7 @@ class StateAccess {
   }
 
  private:
-  Real* origins_[slot::count];
+  Real* origins_[slot::count] = {};
 };
 
 template <class Real>

@@ -62,13 +62,25 @@ int Environment<Real>::rate_components(const Problem<Real>& problem) {
 }
 
 template <class Real>
-void Environment<Real>::fill_ghosts_along(int axis, const Field<Real>& state, double time) {
-  halo_.exchange(state, axis);
+void Environment<Real>::fill(int axis, const Field<Real>& field, double time,
+                             const Boundary<Real>* instead) const {
+  halo_.exchange(field, axis);
   for (const Side side : {Side::lower, Side::upper}) {
-    if (const Boundary<Real>& boundary = boundaries_[face_index(axis, side)]) {
-      boundary({space_, geometry_, GhostSlab(state.layout(), axis, side), state, time});
+    if (const Boundary<Real>& own = boundaries_[face_index(axis, side)]) {
+      const Boundary<Real>& boundary = instead != nullptr ? *instead : own;
+      boundary({space_, geometry_, GhostSlab(field.layout(), axis, side), field, time});
     }
   }
+}
+
+template <class Real>
+void Environment<Real>::fill_ghosts_along(int axis, const Field<Real>& state, double time) {
+  fill(axis, state, time, nullptr);
+}
+
+template <class Real>
+void Environment<Real>::fill_plain_ghosts(const Field<Real>& field) {
+  for (int axis = 0; axis < 3; ++axis) fill(axis, field, 0, &even_mirror_);
 }
 
 template <class Real>

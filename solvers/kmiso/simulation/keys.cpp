@@ -74,6 +74,10 @@ Schema run_keys() {
       Key::real("time.tend", "End time; each run starts at 0").above(0).required(),
       Key::real("time.dt_output", "Interval between snapshots").above(0).required(),
       Key::integer("time.max_steps", "Stop after this many steps, with a snapshot").at_least(0),
+      Key::real("time.min_dt",
+                "The run fails if its step must be shorter than this. The default is a billionth "
+                "of the time reached")
+          .above(0),
       Key::real("gravity.uniform", "An acceleration `[gx, gy, gz]`, added to the problem's own")
           .list(3, 3)
           .by_default(Key::Words{"0", "0", "0"}),
@@ -164,7 +168,7 @@ Config configure(const Input& input, const Schema& problem_keys) {
   Schema keys = simulation_keys();
   keys.insert(keys.begin(), problem_keys.begin(), problem_keys.end());
   Config config(input, keys);
-  complete_scheme_keys(config);
+  complete_scheme_keys(config, read_grid(config));
   if (config.has("physics.rt") && config.get<bool>("physics.rt")) {
     throw config.error("physics.rt", "must be false: kmiso has no radiative transfer");
   }
@@ -175,7 +179,6 @@ Config configure(const Input& input, const Schema& problem_keys) {
       !config.has("time.max_steps")) {
     throw config.error("time.dt_output", fmt::format("gives more than {:g} outputs", most_outputs));
   }
-  read_grid(config);
   return config;
 }
 

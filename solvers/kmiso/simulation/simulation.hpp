@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kmiso/core/memory.hpp"
+#include "kmiso/physics/scheme.hpp"
 #include "kmiso/simulation/clock.hpp"
 #include "kmiso/simulation/diagnostics.hpp"
 #include "kmiso/simulation/keys.hpp"
@@ -14,8 +15,8 @@
 
 namespace kmiso {
 
-/// One run of a problem. All ranks of its communicator call its non-const members and `totals`
-/// together. It prints nothing, and writes no file before the first `step` or `run`.
+/// One run of a problem. All ranks of its communicator call its non-const members, `totals` and
+/// `repairs` together. It prints nothing, and writes no file before the first `step` or `run`.
 template <class Real>
 class Simulation {
  public:
@@ -40,6 +41,7 @@ class Simulation {
   void state_changed();
   const Decomposition& block() const;
   Totals totals() const;
+  Repairs repairs() const;
 
   /// The wall time spent in steps, without set-up and output.
   double stepping_seconds() const;

@@ -120,6 +120,10 @@ void Config::suggest(const std::string& name, const Key::Words& items) {
   if (!has(name)) settings_[name] = {declared(name).normalise(items, items.size() > 1).value(), ""};
 }
 
+void Config::note_if_given(const std::string& name, const std::string& remark) {
+  if (given(name)) notes_.emplace_back(error(name, remark).what());
+}
+
 InputError Config::error(const std::string& name, const std::string& complaint) const {
   const std::string origin = given(name) ? settings_.at(name).origin : file_.string();
   return InputError{fmt::format("{}: {} {}", origin, name, complaint)};

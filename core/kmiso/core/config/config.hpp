@@ -43,6 +43,9 @@ class Config {
   /// Gives a value to a key that has none, for defaults that depend on other keys.
   void suggest(const std::string& name, const Key::Words& items);
 
+  /// Adds a note about a key, if the user set it.
+  void note_if_given(const std::string& name, const std::string& remark);
+
   /// An error about a key, which says where the user set it.
   InputError error(const std::string& name, const std::string& complaint) const;
 

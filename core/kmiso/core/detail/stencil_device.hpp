@@ -26,7 +26,10 @@ class MarchingStencil {
   static constexpr bool in_double = sizeof(Real) == 8;
   static constexpr int thread_bits = has_faces<Kernel> ? 7 : 8;
   static constexpr int threads = 1 << thread_bits;
-  static constexpr int teams = !has_faces<Kernel> ? 2 : in_double ? 3 : 5;
+  static constexpr bool is_sweep = has_faces<Kernel> && Kernel::first_axis == Kernel::last_axis;
+  static constexpr int teams = is_sweep                          ? (in_double ? 3 : 5)
+                               : has_faces<Kernel> && !in_double ? 3
+                                                                 : 2;
 
   MarchingStencil(const Kernel& kernel, const StencilRange& range, Recorder peak, int concurrency)
       : kernel_(kernel), range_(range), peak_(peak) {
@@ -78,9 +81,7 @@ class MarchingStencil {
       lower = kernel_.template face<Real, along>(window);
     }
     Real largest = 0;
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-#endif
+    KMISO_KEEP_LOOP
     for (; cell.index[along] < end; cell.index[along] += depth_, cell.offset += stride * depth_) {
       if constexpr (!has_faces<Kernel>) {
         kernel_.prefetch_finish(cell.offset);
@@ -123,7 +124,9 @@ class RowStencil {
   using Sum = Terms<Kernel, Real>;
   using Recorder = typename Peak<Real>::Recorder;
   static constexpr int threads = 128;
-  static constexpr int teams = sizeof(Real) == 8 ? 6 : 8;
+  // A kernel with larger points needs more registers a thread.
+  static constexpr bool is_heavy = sizeof(Window<Kernel, Real>) > 40 * sizeof(Real);
+  static constexpr int teams = (sizeof(Real) == 8 ? 6 : 8) - (is_heavy ? 2 : 0);
 
   RowStencil(const Kernel& kernel, const StencilRange& range, Recorder peak)
       : kernel_(kernel),

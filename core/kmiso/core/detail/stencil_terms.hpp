@@ -56,9 +56,10 @@ inline constexpr bool has_faces = Kernel::stencil == Stencil::faces;
 template <class Kernel, class T>
 using Terms = Values<T, Kernel::components>;
 
-/// Consecutive points, up to `reach` cells beyond some cell.
+/// The points around a face. A centred stencil needs none, but an array cannot be empty.
 template <class Kernel, class T>
-using Window = Values<typename Kernel::template Point<T>, 2 * Kernel::reach>;
+using Window =
+    Values<typename Kernel::template Point<T>, has_faces<Kernel> ? 2 * Kernel::reach : 1>;
 
 /// The points around a cell's upper face.
 template <class T, int Axis, class Kernel>
@@ -118,11 +119,11 @@ KOKKOS_FORCEINLINE_FUNCTION void add_centred(const Kernel& kernel, const Cell& c
 template <int Axis, class Kernel, class T>
 KOKKOS_FORCEINLINE_FUNCTION void add_afresh(const Kernel& kernel, const StencilRange& range,
                                             const Cell& cell, Terms<Kernel, T>& sum) {
-  const std::int64_t stride = range.template stride<Axis>();
+  [[maybe_unused]] const std::int64_t stride = range.template stride<Axis>();
   if constexpr (has_faces<Kernel>) {
     add_faces<Axis>(kernel, cell, upper_face<T, Axis>(kernel, range, cell.offset),
                     upper_face<T, Axis>(kernel, range, cell.offset - stride), sum);
-  } else {
+  } else if constexpr (Kernel::reach > 0) {
     add_centred<Axis>(
         kernel, cell,
         [&](int distance) {

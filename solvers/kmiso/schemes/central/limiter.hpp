@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kmiso/core/pack.hpp"
+#include "kmiso/physics/state.hpp"
 
 namespace kmiso::detail {
 
@@ -22,6 +22,18 @@ struct Limiter {
     const T share = simd::positive_part(one - resolved);
     const T strength = simd::positive_part(simd::mul_add(-switch_steepness, resolved, one));
     return share * strength * whole;
+  }
+
+  /// `factor` times the jump of each of the `diffused` values of four cells.
+  template <class Point>
+  KOKKOS_FORCEINLINE_FUNCTION Slots<T> jumps(T factor, const Values<Point, 4>& cells) const {
+    Slots<T> result;
+    KMISO_UNROLL
+    for (int c = 0; c < slot::count; ++c) {
+      result[c] = factor * jump(cells[0].diffused[c], cells[1].diffused[c], cells[2].diffused[c],
+                                cells[3].diffused[c]);
+    }
+    return result;
   }
 
   /// Half a cell's limited slope, from its outer difference, both in units of the face's jump.

@@ -1,13 +1,14 @@
 // MISO's scheme. The build compiles this file once for each KMISO_REAL.
 #include "kmiso/schemes/catalogue.hpp"
-#include "kmiso/schemes/central/central_step.hpp"
+#include "kmiso/schemes/central/differences.hpp"
 #include "kmiso/schemes/central/miso_kernels.hpp"
+#include "kmiso/schemes/central/sweeps.hpp"
 
 namespace kmiso::detail {
 namespace {
 
 using Real = KMISO_REAL;
-using Physics = Equations<Real>;
+using Physics = Equations<Real, Cleaning::plain>;
 
 /// The sweeps need the viscosity speed in the first ghost layer too.
 void extend_speed(const ExecutionSpace& space, const Physics& equations,
@@ -29,50 +30,42 @@ void extend_speed(const ExecutionSpace& space, const Physics& equations,
   }
 }
 
-Real viscosity_key(const Config& config, const std::string& name) {
-  return config.get<Real>("mhd.artificial_viscosity." + name);
-}
-
 class MisoScheme final : public Scheme<Real> {
  public:
   MisoScheme(const Config& config, const SchemeContext<Real>& context)
-      : step_(context),
+      : stages_(context, chosen_method(config)),
         speed_("kmiso::viscosity_speed", context.space, context.layout, 1),
         gas_(config.get<double>("eos.gm")),
-        limiter_{viscosity_key(config, "ep") / 2, viscosity_key(config, "fh")},
-        speed_sum_{viscosity_key(config, "cs_fac"), viscosity_key(config, "vv_fac"),
-                   viscosity_key(config, "ca_fac")} {}
+        diffusion_{speed_.origin(0),
+                   {viscosity_key<Real>(config, "ep") / 2, viscosity_key<Real>(config, "fh")}},
+        speed_sum_{viscosity_key<Real>(config, "cs_fac"), viscosity_key<Real>(config, "vv_fac"),
+                   viscosity_key<Real>(config, "ca_fac")} {}
 
   double signal_speed(const Field<Real>& state) override {
-    return largest_speed(step_.context().space, state, Physics{gas_}, SpeedSum<Real>{});
+    stages_.measure<SpeedSum<Real>>(Physics{gas_}, state, state);
+    return stages_.take_peak();
   }
 
-  double advance(const Field<Real>& state, const StepPlan& plan) override {
-    const SchemeContext<Real>& context = step_.context();
+  StepOutcome<Real> advance(const Field<Real>& state, const StepPlan& plan) override {
     const Physics equations{gas_, static_cast<Real>(cleaning_share * plan.signal_speed)};
-    for (int stage = 0; stage < 4; ++stage) {
-      const double duration = CentralStep<Real>::shares[stage] * plan.dt;
-      const MisoStageEnding<Real> ending{StateAccess<Real>(step_.stage_output(stage)),
-                                         static_cast<Real>(cleaning_damping(plan, duration)),
-                                         speed_sum_, stage == 3 ? speed_.origin(0) : nullptr};
-      step_.run_stage(stage, state, plan, equations, ending);
+    for (int stage = 0; stage <= stages_.last(); ++stage) {
+      const double duration = stages_.method().stages[stage].share * plan.dt;
+      const MisoEnding<Real> ending{StateAccess<Real>(stages_.output(stage)),
+                                    static_cast<Real>(cleaning_damping(plan, duration)), speed_sum_,
+                                    stage == stages_.last() ? speed_.origin(0) : nullptr};
+      stages_.run<CentralDifferences>(stage, state, plan, equations, ending);
     }
-    const double end_time = plan.time + plan.dt;
-    context.surroundings.fill_ghosts(step_.stage_output(3), end_time);
-    extend_speed(context.space, equations, speed_sum_, step_.stage_output(3), speed_);
-
-    const Vec3<Real> courant = courant_factors(context, plan.dt);
-    return step_.run_sweeps(state, end_time, [&](auto axis, auto input, auto output, bool is_last) {
-      return MisoSweep<Physics, decltype(axis)::value>{
-          equations, input, output, speed_.origin(0), limiter_, courant[axis], is_last};
-    });
+    const Field<Real>& result = stages_.output(stages_.last());
+    stages_.context().surroundings.fill_ghosts(result, plan.time + plan.dt);
+    extend_speed(stages_.context().space, equations, speed_sum_, result, speed_);
+    return {run_sweeps(stages_, state, plan, equations, diffusion_)};
   }
 
  private:
-  CentralStep<Real> step_;
+  Stages<Real> stages_;
   Field<Real> speed_;
   IdealGas<Real> gas_;
-  Limiter<Real> limiter_;
+  MisoDiffusion<Real> diffusion_;
   SpeedSum<Real> speed_sum_;
 };
 

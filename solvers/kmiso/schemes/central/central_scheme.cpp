@@ -1,0 +1,65 @@
+// The default scheme. The build compiles this file once for each KMISO_REAL.
+#include "kmiso/schemes/catalogue.hpp"
+#include "kmiso/schemes/central/differences.hpp"
+#include "kmiso/schemes/central/positive_diffusion.hpp"
+#include "kmiso/schemes/central/sweeps.hpp"
+#include "kmiso/schemes/guarded_stages.hpp"
+
+namespace kmiso::detail {
+namespace {
+
+using Real = KMISO_REAL;
+using Physics = Equations<Real, Cleaning::energetic>;
+
+PositiveDiffusion<Real> read_diffusion(const Config& config) {
+  const auto key = [&](const char* name) { return viscosity_key<Real>(config, name); };
+  return {.on_smooth_flow = {key("ep") / 2, key("fh")},
+          .at_jumps = {std::min<Real>(key("ep"), 0.7) / 2, std::min<Real>(key("fh"), 0.1)},
+          .flow_weight = key("vv_fac"),
+          .sound_weight_squared = key("cs_fac") * key("cs_fac"),
+          .alfven_weight_squared = key("ca_fac") * key("ca_fac")};
+}
+
+class CentralScheme final : public Scheme<Real> {
+ public:
+  CentralScheme(const Config& config, const SchemeContext<Real>& context)
+      : stages_(context, chosen_method(config)),
+        gas_(config.get<double>("eos.gm")),
+        diffusion_(read_diffusion(config)) {}
+
+  double signal_speed(const Field<Real>& state) override {
+    stages_.measure<SignalSpeed>(Physics{gas_}, state, state);
+    return stages_.take_peak();
+  }
+
+  StepOutcome<Real> advance(const Field<Real>& state, const StepPlan& plan) override {
+    const Physics equations{gas_, static_cast<Real>(cleaning_share * plan.signal_speed)};
+    if (!stages_.run_all(state, plan, equations)) return {.rejected = &stages_.result()};
+
+    const SchemeContext<Real>& context = stages_.context();
+    const double time = plan.time + plan.dt;
+    context.surroundings.fill_ghosts_along(context.layout.axis_of(0), stages_.result(), time);
+    const double speed = run_sweeps(stages_, state, plan, equations, diffusion_);
+    if (std::isfinite(speed)) return {speed};
+
+    stages_.floor_rounding(state);
+    context.surroundings.fill_ghosts(state, time);
+    return {signal_speed(state)};
+  }
+
+  Repairs repairs() const override { return stages_.repairs(); }
+
+ private:
+  GuardedStages<Physics, CentralDifferences> stages_;
+  IdealGas<Real> gas_;
+  PositiveDiffusion<Real> diffusion_;
+};
+
+}  // namespace
+
+std::unique_ptr<Scheme<Real>> make_central_scheme(const Config& config,
+                                                  const SchemeContext<Real>& context) {
+  return std::make_unique<CentralScheme>(config, context);
+}
+
+}  // namespace kmiso::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "kmiso/core/stencil.hpp"
+#include "kmiso/physics/state.hpp"
+
+namespace kmiso::detail {
+
+/// Fourth-order central differences of the fluxes at cell centres.
+struct CentralDifferences {
+  static constexpr Stencil stencil = Stencil::centred;
+  static constexpr int reach = 2;
+
+  template <int Axis, class Physics, class T>
+  KOKKOS_FORCEINLINE_FUNCTION static Slots<T> point(const Physics& equations,
+                                                    const Primitive<T>& q) {
+    return equations.template flux<Axis>(q);
+  }
+
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION static Real coefficient(int distance) {
+    return distance == 1 ? Real(8.0 / 12) : Real(-1.0 / 12);
+  }
+
+  /// The same difference as one of face fluxes, which is what a repair needs.
+  template <int Axis, class Physics, class T>
+  KOKKOS_FORCEINLINE_FUNCTION static Slots<T> face(const Physics& /*equations*/,
+                                                   const Values<Slots<T>, 4>& fluxes) {
+    Slots<T> flux;
+    KMISO_UNROLL
+    for (int c = 0; c < slot::count; ++c) {
+      flux[c] = (7 * (fluxes[1][c] + fluxes[2][c]) - (fluxes[0][c] + fluxes[3][c])) * T(1.0 / 12);
+    }
+    return flux;
+  }
+};
+
+}  // namespace kmiso::detail

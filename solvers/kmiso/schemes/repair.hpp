@@ -1,0 +1,210 @@
+// The kernels that check a step's last stage and repair it.
+//
+// A cell that is not good gets a mark, and each face of a marked cell takes a first-order flux of
+// the step's first state. Both cells of a face see the same flux, so the repair conserves. A mark
+// is the number of the pass that must act on it, so no pass sees what it writes itself.
+#pragma once
+
+#include "kmiso/schemes/stage.hpp"
+
+namespace kmiso::detail {
+
+/// What a cell reports to the Peak. The worst report of any rank decides what happens next.
+namespace verdict {
+inline constexpr int marked = 1;
+inline constexpr int unusable = 2;
+}  // namespace verdict
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T internal_energy(const Primitive<T>& q) {
+  return q.density * q.specific_energy;
+}
+
+/// Judges a cell's new state against the step's first. NaN and infinity fail each test.
+template <class Real>
+struct Judge {
+  static constexpr Real dip_share = 0.98;
+  static constexpr Real jump_ratio = 4;
+
+  std::int64_t strides[3];
+  int dimensions;
+
+  /// 0 for a good cell, else 1.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T fault(const StateAccess<Real>& start, std::int64_t offset,
+                                      const Primitive<T>& before, const Primitive<T>& after) const {
+    using simd::all;
+    const T one = all<T>(1);
+    const T energy = internal_energy(after);
+    T result = after.density + energy < all<T>(infinity<Real>) ? T{} : one;
+    result = 2 * after.density > before.density ? result : one;
+    result = 2 * energy > internal_energy(before) ? result : one;
+    const T dipped = dip_share * internal_energy(before);
+    if (simd::all_less(dipped, energy)) return result;
+    return energy < dipped ? simd::max(dips_near_jump(start, offset, energy), result) : result;
+  }
+
+  /// 1 if the energy has fallen below that of all neighbours, as central differences make it do
+  /// ahead of a strong shock; else 0.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T dips_near_jump(const StateAccess<Real>& start, std::int64_t offset,
+                                               T energy) const {
+    const auto at = [&](std::int64_t shift) {
+      return internal_energy(start.template load<T>(offset + shift));
+    };
+    T least = at(0);
+    T most = least;
+    for (int axis = 0; axis < dimensions; ++axis) {
+      const std::int64_t stride = strides[axis];
+      least = simd::min(simd::min(at(-stride), at(stride)), least);
+      most = simd::max(
+          simd::max(simd::max(at(-stride), at(stride)), simd::max(at(-2 * stride), at(2 * stride))),
+          most);
+    }
+    const T near_jump = most > jump_ratio * least ? simd::all<T>(1) : T{};
+    return energy < dip_share * least ? near_jump : T{};
+  }
+
+  /// The floor can make up for a negative energy, if the loss is a small part of the total.
+  template <class Physics>
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_usable(const Primitive<Real>& before,
+                                                    const Primitive<Real>& after) {
+    const Real energy = internal_energy(after);
+    return after.density > 0 && after.density + energy < infinity<Real> &&
+           (energy > 0 ||
+            100 * (internal_energy(before) - energy) <= Physics::total_energy(before));
+  }
+};
+
+/// Stores a stage. After the last one it also damps the cleaning scalar, and marks bad cells.
+template <class Real>
+struct CheckedEnding {
+  StateAccess<Real> output;
+  Judge<Real> judge;
+  Real damping;
+  Real* marks;  ///< Null before the last stage.
+
+  template <class Physics, class T>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(const Physics& equations, const StateAccess<Real>& start,
+                                           std::int64_t offset, const Primitive<T>& before,
+                                           Primitive<T> after) const {
+    if (marks != nullptr) after = equations.damp_cleaning(after, damping);
+    output.store(offset, after);
+    if (marks == nullptr) return T{};
+    const T mark = judge.fault(start, offset, before, after);
+    simd::store(marks + offset, mark);
+    return mark;
+  }
+};
+
+/// One pass: it computes anew each cell that has a face with a fresh mark.
+template <class Physics, class Fluxes>
+struct RepairPass {
+  using Real = typename Physics::Real;
+  /// Later passes mark only what they must, or moving low-β gas would need dozens of them.
+  static constexpr int strict_passes = 3;
+
+  Physics equations;
+  StateAccess<Real> start;
+  WeightedStates<Real, most_stages> inputs;  ///< Those whose fluxes make up the step.
+  ForcingAccess<Real> forcing;
+  Vec3<Real> courant;
+  CheckedEnding<Real> ending;
+  FieldSpan<const Real> offsets;
+  typename Peak<Real>::Recorder peak;
+  int pass;
+
+  KOKKOS_INLINE_FUNCTION void operator()(int i, int j, int k) const {
+    const std::int64_t offset = offsets.offset(0, i, j, k);
+    bool touched = mark(offset) == pass;
+    KMISO_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::int64_t stride = axis < ending.judge.dimensions ? ending.judge.strides[axis] : 0;
+      touched |= (mark(offset - stride) == pass) | (mark(offset + stride) == pass);
+    }
+    // An older mark has made all of this cell's faces first order already.
+    if (touched && !(is_marked(offset) && mark(offset) < pass)) recompute(offset);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Real mark(std::int64_t offset) const {
+    return *static_cast<volatile Real*>(ending.marks + offset);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool is_marked(std::int64_t offset) const {
+    const Real value = mark(offset);
+    return value > 0 && value <= pass;
+  }
+
+  template <int Axis>
+  KOKKOS_INLINE_FUNCTION Slots<Real> rusanov_flux(std::int64_t below, std::int64_t above) const {
+    const Primitive<Real> left = start.template load<Real>(below);
+    const Primitive<Real> right = start.template load<Real>(above);
+    const Real speed = simd::max(simd::abs(left.velocity[Axis]) + equations.fast_speed(left),
+                                 simd::abs(right.velocity[Axis]) + equations.fast_speed(right));
+    const Slots<Real> from_left = equations.template flux<Axis>(left);
+    const Slots<Real> from_right = equations.template flux<Axis>(right);
+    const Slots<Real> jump = equations.difference(right, left);
+    Slots<Real> flux;
+    KMISO_UNROLL
+    for (int c = 0; c < slot::count; ++c)
+      flux[c] = (from_left[c] + from_right[c] - speed * jump[c]) / 2;
+    return flux;
+  }
+
+  /// The whole step's flux through the upper face of a cell.
+  template <int Axis>
+  KOKKOS_INLINE_FUNCTION Slots<Real> flux_above(std::int64_t offset) const {
+    const std::int64_t stride = ending.judge.strides[Axis];
+    if (is_marked(offset) || is_marked(offset + stride)) {
+      return rusanov_flux<Axis>(offset, offset + stride);
+    }
+    Slots<Real> flux{};
+    KMISO_KEEP_LOOP
+    for (int input = 0; input < inputs.count; ++input) {
+      Values<Slots<Real>, 2 * Fluxes::reach> points;
+      KMISO_UNROLL
+      for (int n = 0; n < 2 * Fluxes::reach; ++n) {
+        const std::int64_t at = offset + (n + 1 - Fluxes::reach) * stride;
+        points[n] =
+            Fluxes::template point<Axis>(equations, inputs.states[input].template load<Real>(at));
+      }
+      add_scaled(flux, inputs.weights[input], Fluxes::template face<Axis>(equations, points));
+    }
+    return flux;
+  }
+
+  template <int Axis>
+  KOKKOS_INLINE_FUNCTION void add_axis(std::int64_t offset, Slots<Real>& change) const {
+    if (Axis >= ending.judge.dimensions) return;
+    Slots<Real> net{};
+    KMISO_KEEP_LOOP
+    for (int lower = 0; lower < 2; ++lower) {
+      add_scaled(net, Real(2 * lower - 1),
+                 flux_above<Axis>(offset - lower * ending.judge.strides[Axis]));
+    }
+    add_scaled(change, courant[Axis], net);
+  }
+
+  KOKKOS_INLINE_FUNCTION void recompute(std::int64_t offset) const {
+    Slots<Real> change{};
+    add_axis<0>(offset, change);
+    add_axis<1>(offset, change);
+    add_axis<2>(offset, change);
+    forcing.add(start, offset, change);
+    const Primitive<Real> before = start.template load<Real>(offset);
+    const Primitive<Real> after =
+        equations.damp_cleaning(equations.advance(before, change), ending.damping);
+    ending.output.store(offset, after);
+
+    const bool usable = Judge<Real>::template is_usable<Physics>(before, after);
+    if (is_marked(offset)) {
+      if (!usable) peak.record(verdict::unusable);
+    } else if (pass < strict_passes ? ending.judge.fault(start, offset, before, after) > 0
+                                    : !(usable && 2 * after.density > before.density)) {
+      *static_cast<volatile Real*>(ending.marks + offset) = static_cast<Real>(pass + 1);
+      peak.record(verdict::marked);
+    }
+  }
+};
+
+}  // namespace kmiso::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cmath>
+#include <type_traits>
+#include <vector>
+
+#include "kmiso/physics/scheme.hpp"
+#include "kmiso/schemes/stage.hpp"
+
+namespace kmiso::detail {
+
+/// The cleaning speed, as a share of the signal speed.
+inline constexpr double cleaning_share = 0.8;
+
+/// What is left of the cleaning scalar after a duration: it decays over two stable steps.
+inline double cleaning_damping(const StepPlan& plan, double duration) {
+  return std::exp(-duration / (2 * plan.stable_dt));
+}
+
+/// Calls `use` with 0, 1 or 2 as a compile-time constant.
+template <class Use>
+void with_axis(int axis, const Use& use) {
+  if (axis == 0) use(std::integral_constant<int, 0>{});
+  if (axis == 1) use(std::integral_constant<int, 1>{});
+  if (axis == 2) use(std::integral_constant<int, 2>{});
+}
+
+/// Owns the work fields of a Runge-Kutta method, and launches its stages.
+template <class Real>
+class Stages {
+ public:
+  Stages(const SchemeContext<Real>& context, const RungeKutta& method)
+      : context_(context), method_(method), peak_(context.space) {
+    for (int n = 0; n < method.work_fields(); ++n) {
+      work_.emplace_back("kmiso::stage::" + std::to_string(n), context.space, context.layout,
+                         slot::count);
+    }
+  }
+
+  const SchemeContext<Real>& context() const { return context_; }
+  const RungeKutta& method() const { return method_; }
+  const Peak<Real>& peak() const { return peak_; }
+  int last() const { return method_.count - 1; }
+  const Field<Real>& output(int stage) const { return work_[method_.stages[stage].storage]; }
+  const Field<Real>& input(int stage, const Field<Real>& state) const {
+    return stage == 0 ? state : output(stage - 1);
+  }
+
+  /// A duration over the cell width, along each storage axis.
+  Vec3<Real> courant(double duration) const {
+    Vec3<Real> factors;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double spacing = context_.grid[context_.layout.axis_of(axis)].spacing();
+      factors[axis] = static_cast<Real>(duration / spacing);
+    }
+    return factors;
+  }
+
+  /// `ending` stores the stage in `output(stage)`, whose ghost cells are then undefined.
+  template <class Fluxes, class Physics, class Ending>
+  void run(int stage, const Field<Real>& state, const StepPlan& plan, const Physics& equations,
+           const Ending& ending) const {
+    const Field<Real>& from = input(stage, state);
+    const double time = plan.time + (stage == 0 ? 0 : method_.stages[stage - 1].time * plan.dt);
+    if (stage > 0) context_.surroundings.fill_ghosts(from, time);
+    const double duration = method_.stages[stage].share * plan.dt;
+    const ForcingAccess<Real> forcing(context_.surroundings.forcing(from, time), context_.layout,
+                                      duration);
+    WeightedStates<Real, most_stages - 1> blend;
+    for (int earlier = 0; earlier < stage; ++earlier) {
+      blend.add(output(earlier), method_.stages[stage].blend[earlier]);
+    }
+    with_axis(context_.layout.dimensions() - 1, [&](auto last_axis) {
+      const Stage<Physics, Fluxes, decltype(last_axis)::value + 1, Ending> kernel{
+          equations,
+          StateAccess<Real>(state),
+          StateAccess<Real>(from),
+          blend,
+          forcing,
+          courant(duration),
+          ending};
+      for_each_stencil("kmiso::stage", context_.space, context_.layout, kernel, peak_);
+    });
+  }
+
+  /// Waits for the kernels, and returns the largest value that they recorded on any rank.
+  double take_peak() const { return context_.ranks.max(peak_.take(context_.space)); }
+
+  /// Records the signal speed of `from`, and copies its interior to `to` if that is another field.
+  template <class Speed, class Physics>
+  void measure(const Physics& equations, const Field<Real>& from, const Field<Real>& to) const {
+    const SpeedMeasure<Physics, Speed> kernel{equations, StateAccess<Real>(from),
+                                              StateAccess<Real>(to), &from != &to};
+    for_each_pack("kmiso::signal_speed", context_.space, context_.layout, kernel, peak_);
+  }
+
+ private:
+  SchemeContext<Real> context_;
+  RungeKutta method_;
+  std::vector<Field<Real>> work_;
+  Peak<Real> peak_;
+};
+
+}  // namespace kmiso::detail
