@@ -7,8 +7,8 @@
 #include "kmiso/core/runtime.hpp"
 #include "kmiso/core/version.hpp"
 
-int main(int argc,
-         char** argv) {  // NOLINT(bugprone-exception-escape): only a wrong declaration throws.
+// NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws here only if an option is declared twice.
+int main(int argc, char** argv) {
   using namespace kmiso;
   CLI::App program("Magnetohydrodynamics on CPUs and GPUs.", "kmiso");
   program.set_version_flag(

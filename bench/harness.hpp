@@ -33,7 +33,6 @@ template <class Body>
 void register_cases(const std::string& stem, int least_dimensions, int iterations, Body body) {
   const auto add = [&](auto real, const char* precision, const Cells& cells) {
     const auto name = fmt::format("{}/{}/{}x{}x{}", stem, precision, cells[0], cells[1], cells[2]);
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
     auto* const entry = benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
       try {
         body(state, real, cells);

@@ -177,7 +177,8 @@ void expect_same_bits(const std::string& words, Repairs& seen) {
     const std::string walls =
         seed < 3 ? "" : walled + "domain.boundary.x=conducting gravity.uniform=[1,-30,2]";
     const Repairs repairs = expect_same_bits_on_each_layout(
-        problem_of<Real>(state), "time.max_steps=12" + cells_of(state) + words + walls);
+        problem_of<Real>(state),
+        fmt::format("time.max_steps=12 {} {} {}", cells_of(state), words, walls));
     seen = {seen.cells + repairs.cells, seen.retries + repairs.retries,
             seen.floor_energy + repairs.floor_energy};
   }

@@ -58,7 +58,7 @@ TEST_P(StepsOnRanks, AllocateNothingAndFenceOnlyForTheTimeStepAndMpi) {
   }
   // Kokkos 3.4 does not report fences.
   // A guarded scheme also learns whether its step stands.
-  const std::size_t per_step = std::string_view(GetParam()) == "miso" ? 1 : 2;
+  [[maybe_unused]] const std::size_t per_step = std::string_view(GetParam()) == "miso" ? 1 : 2;
   const std::size_t time_step_fences = KOKKOS_VERSION >= 30600 ? 2 * per_step : 0;
   EXPECT_EQ(Audit::fences, std::vector<std::string>(time_step_fences, "kmiso::peak::take"));
 }

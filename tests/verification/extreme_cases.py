@@ -13,7 +13,9 @@ VACUUM = {"shock_tube": {"vvl": -10, "vvr": 10}, "end": 0.04}
 
 
 def near_prototype(solver, name, value, figure):
-    return at_most(name, value, float(f"{1.1 * figure:.4g}") if solver.scheme == "central" else None)
+    return at_most(
+        name, value, float(f"{1.1 * figure:.4g}") if solver.scheme == "central" else None
+    )
 
 
 def conservation(solver, runs):
@@ -22,7 +24,9 @@ def conservation(solver, runs):
     for run in runs:
         energy = run.history["energy"] - run.history["floor_energy"]
         drifts.append(abs(energy[-1] / energy[0] - 1))
-    yield at_most("Drift of mass and energy", max(drifts), 1e-14 if solver.precision == "double" else 2e-6)
+    yield at_most(
+        "Drift of mass and energy", max(drifts), 1e-14 if solver.precision == "double" else 2e-6
+    )
     floor = max(run.history["floor_energy"][-1] / run.history["energy"][0] for run in runs)
     yield at_most("Largest share of the energy from the floor", floor, None)
 
@@ -43,12 +47,22 @@ def tubes(solver):
     for name, (config, keys, figure) in rows.items():
         runs[name] = run = solver.run(config, (900 if name == "Leblanc" else 400,), **keys)
         yield near_prototype(solver, name, l1(run.last.rho, tube_solution(run)[0]), figure)
-    yield at_most("Vacuum: largest over initial density", runs["The same into vacuum"].last.rho.max(), 1.22)
+    yield at_most(
+        "Vacuum: largest over initial density", runs["The same into vacuum"].last.rho.max(), 1.22
+    )
     for name in ("Sod, pressure ratio 100", "Pressure ratio 1e5"):
         config, keys, _ = rows[name]
         states = solver.run(config, (400,), interval=runs[name].last.time / 50, **keys).snapshots
-        yield at_least(f"{name}: least over ambient pressure", min(state.p.min() for state in states) / 0.01, 0.9)
-    yield at_most("Pressure ratio 1e5: largest over exact density", runs["Pressure ratio 1e5"].last.rho.max() / 5.99924, None)
+        yield at_least(
+            f"{name}: least over ambient pressure",
+            min(state.p.min() for state in states) / 0.01,
+            0.9,
+        )
+    yield at_most(
+        "Pressure ratio 1e5: largest over exact density",
+        runs["Pressure ratio 1e5"].last.rho.max() / 5.99924,
+        None,
+    )
 
 
 LONG_SHU_OSHER = {"end": 1.8, "grid": {"x_min": -5, "x_max": 5}, "shu_osher": {"wave_number": 5}}
@@ -105,16 +119,25 @@ def blasts(solver):
     ball = {"radius": 0.2, "inner_density": 100, "inner_pressure": 0.6, "pressure": 0.6}
     ball.update(field=[0, 0, 0], velocity=[speed, speed, 0])
     runs.append(solver.run("mhd3d_blast", (64, 64, 1), 1 / speed, blast=ball))
-    yield near_prototype(solver, "Dense blob at Mach 100: L1(ρ)", l1(runs[-1].last.rho, runs[-1].first.rho), 3.34)
+    yield near_prototype(
+        solver, "Dense blob at Mach 100: L1(ρ)", l1(runs[-1].last.rho, runs[-1].first.rho), 3.34
+    )
     yield from conservation(solver, runs)
 
 
 @case("Alfvén wave at low β", in_float=False)
 def low_beta_wave(solver):
     """L1(B_z) after one period along the diagonal of a square."""
-    figures = {0.2: (3.71e-4, 2.37e-5, 1.49e-6, 9.35e-8), 2e-8: (3.91e-4, 2.51e-5, 1.57e-6, 9.86e-8)}
+    figures = {
+        0.2: (3.71e-4, 2.37e-5, 1.49e-6, 9.35e-8),
+        2e-8: (3.91e-4, 2.51e-5, 1.57e-6, 9.86e-8),
+    }
     for beta, errors in figures.items():
         for count, figure in zip((16, 32, 64, 128), errors):
             square, wave = {"x_max": 1, "y_max": 1}, {"pressure": beta / 2}
-            run = solver.run("mhd3d_alfven_wave", (count, count, 1), 0.5**0.5, grid=square, alfven_wave=wave)
-            yield near_prototype(solver, f"β = {beta:g}, {count}²", l1(run.last.b[2], run.first.b[2]), figure)
+            run = solver.run(
+                "mhd3d_alfven_wave", (count, count, 1), 0.5**0.5, grid=square, alfven_wave=wave
+            )
+            yield near_prototype(
+                solver, f"β = {beta:g}, {count}²", l1(run.last.b[2], run.first.b[2]), figure
+            )

@@ -51,7 +51,12 @@ def entry(measurement):
 
 
 def section(case, results):
-    lines = [f"## {case.title}{' (*slow*)' if case.slow else ''}", "", inspect.getdoc(case.measure), ""]
+    lines = [
+        f"## {case.title}{' (*slow*)' if case.slow else ''}",
+        "",
+        inspect.getdoc(case.measure),
+        "",
+    ]
     heads = [s.scheme + (", float" if s.precision == "float" else "") for s in case.solvers()]
     lines += ["| | " + " | ".join(heads) + " |", "|---" * (len(heads) + 1) + "|"]
     columns = [{measurement.name: measurement for measurement in result} for result in results]
@@ -71,7 +76,9 @@ def plot_convergence(pool):
             axes.loglog(counts, errors, "o-", label=scheme)
             if order := {"central": 4, "hlld": 2}.get(scheme):
                 guide = [2 * errors[-1] * (counts[-1] / count) ** order for count in counts]
-                axes.loglog(counts, guide, ":" if order == 2 else "--", color="grey", label=f"order {order}")
+                axes.loglog(
+                    counts, guide, ":" if order == 2 else "--", color="grey", label=f"order {order}"
+                )
         axes.set(title=title, xlabel="N", ylabel="ε")
         axes.set_xticks(counts, labels=map(str, counts))
         axes.set_xticks([], minor=True)
@@ -82,7 +89,9 @@ def plot_convergence(pool):
 def main():
     version = subprocess.check_output([PROGRAM, "--version"], text=True).strip()
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        pending = [[pool.submit(list, case.measure(solver)) for solver in case.solvers()] for case in CASES]
+        pending = [
+            [pool.submit(list, case.measure(solver)) for solver in case.solvers()] for case in CASES
+        ]
         plot_convergence(pool)
     results = [[future.result() for future in futures] for futures in pending]
     page = "\n".join([INTRODUCTION.format(version=version), *map(section, CASES, results)])

@@ -26,10 +26,10 @@ def sod(solver):
 
 @case("Toro's tubes")
 def toro(solver):
-    """Proposed bounds. The ratio is the mean over the doublings from 128 to 1024 cells, not that from
-    256 to 512 as proposed: a single one varies by 0.1 with where the jumps fall within their cells.
-    The magnetised rarefactions get 0.75: the gas at their centre stays there with the false heat of
-    the first steps, so `central` and `wenoz` converge at 0.71."""
+    """Proposed bounds, with two corrections. The ratio is the mean over the doublings from 128 to
+    1024 cells, since a single one varies by 0.1 or more with where the jumps fall in their cells.
+    The magnetised rarefactions get 0.75, not 0.7: the gas at their centre stays there with the
+    false heat of the first steps, so `central` and `wenoz` converge at 0.71."""
     shocks = {
         "hd1d_sonic_fan": [2.15323],
         "hd1d_double_rarefaction": [],
@@ -42,7 +42,11 @@ def toro(solver):
     for name, speeds in shocks.items():
         runs = [solver.run(name, (count,)) for count in (128, 512, 1024)]
         coarse, _, fine = (l1(run.last.rho, tube_solution(run)[0]) for run in runs)
-        yield at_most(f"`{name}`: ratio of L1(ρ)", (fine / coarse) ** (1 / 3), 0.75 if name.startswith("mhd") else 0.7)
+        yield at_most(
+            f"`{name}`: ratio of L1(ρ)",
+            (fine / coarse) ** (1 / 3),
+            0.75 if name.startswith("mhd") else 0.7,
+        )
         floor += sum(run.history["floor_energy"][-1] for run in runs)
         end = runs[1].last
         for speed in speeds:
@@ -50,7 +54,9 @@ def toro(solver):
             miss = max(miss, abs(steepest(end.x, end.p, place - 0.03, place + 0.03) - place))
         if name == "hd1d_sonic_fan":
             drops = -np.diff(end.rho[np.abs(end.x - 0.3) < 0.02])
-            yield at_most("Largest over mean slope at its sonic point", drops.max() / drops.mean(), 1.5)
+            yield at_most(
+                "Largest over mean slope at its sonic point", drops.max() / drops.mean(), 1.5
+            )
     yield at_most("Worst position of a shock, in cells of 512", 512 * miss, 2)
     yield at_most("Energy from the floor", floor, 0)
 
@@ -80,7 +86,10 @@ def brio_wu(solver):
     end = solver.run("mhd1d_shock_tube").last
     x = end.x - 0.5
     fields = np.array([end.rho, end.v[0], end.v[1], end.p, end.b[1]])
-    misses = [fields[:, (low < x) & (x < high)].mean(axis=1) / means - 1 for (low, high), means in windows.items()]
+    misses = [
+        fields[:, (low < x) & (x < high)].mean(axis=1) / means - 1
+        for (low, high), means in windows.items()
+    ]
     yield at_most("Worst relative error of a plateau", np.abs(misses).max(), 0.02)
     waves = ((end.b[1], -0.030), (end.rho, 0.060), (end.rho, 0.143))
     miss = max(abs(steepest(x, values, at - 0.02, at + 0.02) - at) for values, at in waves)
@@ -92,7 +101,9 @@ def shu_osher(solver):
     """Proposed bounds on 400 cells. An independent second-order code reaches a peak of 4.43 there,
     and 4.74 on 8000 cells."""
     end = solver.run("hd1d_shu_osher").last
-    yield at_most("Error of the shock's position", abs(steepest(end.x, end.p, 0.8, 1) - 0.867), 0.01)
+    yield at_most(
+        "Error of the shock's position", abs(steepest(end.x, end.p, 0.8, 1) - 0.867), 0.01
+    )
     peak = end.rho[(0.5 < end.x) & (end.x < 0.8)].max()
     yield at_least("Peak density behind it", peak, 4.43)
     yield at_most("The same", peak, 4.80)
@@ -105,7 +116,9 @@ def vortex_or_rotor(solver, config, scale, kinetic, magnetic, pressure):
     yield off_by("Magnetic energy", scale * end.magnetic.mean(), magnetic, 0.03)
     yield off_by("Largest pressure", scale * end.p.max(), pressure, 0.05)
     bound = 1e-10 if solver.precision == "double" else None
-    yield at_most("Break of the half-turn symmetry of ρ", np.abs(end.rho - end.rho[::-1, ::-1]).max(), bound)
+    yield at_most(
+        "Break of the half-turn symmetry of ρ", np.abs(end.rho - end.rho[::-1, ::-1]).max(), bound
+    )
 
 
 @case("Orszag-Tang vortex", slow=True)
@@ -124,9 +137,14 @@ def rotor(solver):
 def blasts(solver):
     """Proposed bounds, against an independent second-order code on the same grids. That code needs
     its floor a million times at the lower β."""
-    for beta, config, kinetic in (("0.2", "mhd2d_blast", 0.0621), ("2.5e-4", "mhd2d_low_beta_blast", 13.1)):
+    for beta, config, kinetic in (
+        ("0.2", "mhd2d_blast", 0.0621),
+        ("2.5e-4", "mhd2d_low_beta_blast", 13.1),
+    ):
         run = solver.run(config)
         yield off_by(f"β = {beta}: kinetic energy", run.last.kinetic.mean(), kinetic, 0.05)
         yield at_least(f"β = {beta}: least pressure", run.last.p.min(), 1e-6)
         share = run.history["floor_energy"][-1] / run.history["energy"][0]
-        yield at_most(f"β = {beta}: share of the energy from the floor", share, 0 if beta == "0.2" else None)
+        yield at_most(
+            f"β = {beta}: share of the energy from the floor", share, 0 if beta == "0.2" else None
+        )

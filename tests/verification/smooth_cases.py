@@ -47,7 +47,9 @@ def oblique_linear_waves(solver):
         yield at_most(f"{kind}: ε on 64×32×32", errors[kind], most)
         yield at_most(f"{kind}: its ratio to 32×16×16", errors[kind] / coarse, 0.4)
     right = linear_wave_error(solver, "fast", (64, 32, 32), "right", grid=BOX_3D)
-    yield at_most("fast: relative change of ε with the direction", abs(right / errors["fast"] - 1), 1e-3)
+    yield at_most(
+        "fast: relative change of ε with the direction", abs(right / errors["fast"] - 1), 1e-3
+    )
 
 
 @case("Circularly polarised Alfvén wave in 3-D")
@@ -107,7 +109,9 @@ def field_loop(solver):
 @case("Field loop with a flow along z", slow=True)
 def rising_field_loop(solver):
     """B_z grows from ∇·B alone, and must fall as the grid is refined."""
-    runs = (solver.run("mhd2d_field_loop", (2 * n, n), field_loop={"velocity_z": 1}) for n in (64, 128))
+    runs = (
+        solver.run("mhd2d_field_loop", (2 * n, n), field_loop={"velocity_z": 1}) for n in (64, 128)
+    )
     coarse, fine = (l1(run.last.b[2], 0) for run in runs)
     yield at_most("Mean |B_z| on 128×64", coarse, None)
     yield at_most("Its ratio on 256×128", fine / coarse, 1)
@@ -120,21 +124,29 @@ def shear_layers(solver):
         layers = {"density_jump": jump, "amplitude": 1e-8}
         run = solver.run("hd2d_shear_layers", end=3, interval=1, shear_layers=layers)
         modes = [np.linalg.norm(np.fft.rfft(state.v[2])[:, 1]) for state in run.snapshots[2:]]
-        yield off_by(f"Growth rate with a density jump of {jump}", np.log(modes[1] / modes[0]), rate, 0.02)
+        yield off_by(
+            f"Growth rate with a density jump of {jump}", np.log(modes[1] / modes[0]), rate, 0.02
+        )
     rise = solver.run("hd2d_shear_layers").last.v[2]
-    yield at_most("Break of the glide symmetry at t = 2", np.abs(rise + np.roll(rise[::-1], 64, axis=1)).max(), 1e-8)
+    yield at_most(
+        "Break of the glide symmetry at t = 2",
+        np.abs(rise + np.roll(rise[::-1], 64, axis=1)).max(),
+        1e-8,
+    )
 
 
 def atmosphere(solver, count, top=4, end=50, interval=5, **keys):
-    return solver.run("hd1d_atmosphere", (1, 1, count), end, interval, grid={"z_max": top}, atmosphere=keys)
+    return solver.run(
+        "hd1d_atmosphere", (1, 1, count), end, interval, grid={"z_max": top}, atmosphere=keys
+    )
 
 
 @case("Hydrostatic atmosphere", in_float=False)
 def atmospheres(solver):
-    """Proposed bounds for schemes that are not well balanced, with two corrections. Ghost cells that
-    continue the stratification are no mirror image, so an upwind or diffusive flux carries mass
-    through them at the scheme's order; the bound on mass holds between `conducting` walls. And
-    `hlld`, being of second order, gets 128 cells for the frequency: it is off by 1.06e-3 on 64."""
+    """Proposed bounds for schemes that are not well balanced, with two corrections. Ghost cells
+    that continue the stratification are no mirror image, so an upwind or diffusive flux carries
+    mass through them; the bound on mass holds between `conducting` walls. And `hlld`, being of
+    second order, gets 128 cells for the frequency: on 64 it is off by 1.06e-3."""
     for name, top, kind in (("Isothermal", 4, "isothermal"), ("Polytrope", 2.7, "polytrope")):
         runs = [atmosphere(solver, count, top, kind=kind) for count in (64, 128)]
         coarse, fine = (max(np.abs(state.v[2]).max() for state in run.snapshots) for run in runs)
@@ -144,10 +156,15 @@ def atmospheres(solver):
     mirrored = solver.run("hd1d_atmosphere", domain={"boundary.z": "conducting"})
     yield at_most("Drift of the mass between conducting walls", mirrored.drift("mass"), 1e-12)
     steep = atmosphere(solver, 64, top=14)
-    yield at_most("Cells repaired with 14 scale heights on 64 cells", steep.history["repaired_cells"][-1], 0)
+    yield at_most(
+        "Cells repaired with 14 scale heights on 64 cells", steep.history["repaired_cells"][-1], 0
+    )
 
     period, count = 5.227372, 128 if solver.scheme == "hlld" else 64
-    shaken, still = (atmosphere(solver, count, end=2.25 * period, interval=period / 4, amplitude=a) for a in (1e-6, 0))
+    shaken, still = (
+        atmosphere(solver, count, end=2.25 * period, interval=period / 4, amplitude=a)
+        for a in (1e-6, 0)
+    )
     shape = shaken.first.v[2] * shaken.first.rho
     swing = [(a.v[2] - b.v[2]) @ shape for a, b in zip(shaken.snapshots, still.snapshots)]
     lag = np.arctan2(swing[9], swing[8])

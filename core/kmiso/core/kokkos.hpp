@@ -31,7 +31,7 @@ using MemorySpace = ExecutionSpace::memory_space;
 
 /// True if kernels run on a GPU.
 inline constexpr bool on_device =
-    !Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible;
+    !static_cast<bool>(Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible);
 
 #if KOKKOS_VERSION >= 40000
 /// Mathematical functions for kernels: `math::sin`, `math::exp` and so on.

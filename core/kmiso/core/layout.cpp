@@ -15,8 +15,9 @@ std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
 
 Layout::Layout(const std::array<int, 3>& cells, const std::array<int, 3>& ghosts, int value_bytes)
     : cells_(cells), ghosts_(ghosts) {
-  const auto inactive = std::ranges::stable_partition(order_, [&](int a) { return ghosts[a] > 0; });
-  dimensions_ = 3 - static_cast<int>(inactive.size());
+  const auto is_active = [&](int axis) { return ghosts[axis] > 0; };
+  const auto inactive = std::stable_partition(order_.begin(), order_.end(), is_active);
+  dimensions_ = static_cast<int>(inactive - order_.begin());
 
   const int line = cache_line_bytes / value_bytes;
   std::int64_t size = 1;

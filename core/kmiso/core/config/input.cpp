@@ -37,8 +37,8 @@ class Flattener {
   Flattener(std::string file, std::vector<Input::Entry>& entries)
       : file_(std::move(file)), entries_(entries) {}
 
-  void add_section(const YAML::Node& section,
-                   const std::string& prefix) {  // NOLINT(misc-no-recursion)
+  // NOLINTNEXTLINE(misc-no-recursion): the length of a name bounds the depth.
+  void add_section(const YAML::Node& section, const std::string& prefix) {
     std::map<std::string, int> first_lines;
     for (const auto& pair : section) {
       const int line = pair.first.Mark().line + 1;
