@@ -25,7 +25,7 @@ void triad(const ExecutionSpace& space, const Field<Real>& first, const Field<Re
 
 void register_bandwidth() {
   register_cases("bandwidth", 2, 0, [](benchmark::State& state, auto real, const Cells& cells) {
-    const PeriodicBlock<decltype(real)> own(cells, 3);
+    const PeriodicBlock<decltype(real)> own(cells);
     const std::array fields = {own.make_field(), own.make_field(), own.make_field()};
     time_work(state, [&] { triad(own.space, fields[0], fields[1], fields[2]); });
     std::array bytes = {3.0 * static_cast<double>(fields[0].storage().size()) * sizeof real};

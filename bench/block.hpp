@@ -4,20 +4,19 @@
 
 namespace kmiso::bench {
 
-/// This rank's share of a periodic grid, with room checked for some fields of a state's size.
+/// This rank's share of a periodic grid.
 template <class Real>
 struct PeriodicBlock {
   static constexpr int ghost_width = 2;
 
-  PeriodicBlock(const Cells& cells, int fields)
+  explicit PeriodicBlock(const Cells& cells)
       : grid{{{{cells[0], 0, 1, true}, {cells[1], 0, 1, true}, {cells[2], 0, 1, true}}}},
         block(grid, choose_rank_layout(grid, ranks.size(), ghost_width), ranks.rank(), ghost_width),
-        layout(block.cells(), block.ghosts(), sizeof(Real)) {
-    const auto values = static_cast<double>(layout.component_stride()) * fields * slot::count;
-    require_memory(ranks, {values * sizeof(Real)});
-  }
+        layout(block.cells(), block.ghosts(), sizeof(Real)) {}
 
   Field<Real> make_field() const {
+    require_memory(ranks,
+                   {static_cast<double>(layout.component_stride()) * slot::count * sizeof(Real)});
     Field<Real> field("kmiso::bench", space, layout, slot::count);
     Kokkos::deep_copy(space, field.storage(), Real(1.5));
     return field;

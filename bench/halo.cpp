@@ -6,7 +6,7 @@ namespace kmiso::bench {
 void register_halo() {
   register_cases("halo", 2, 0, [](benchmark::State& state, auto real, const Cells& cells) {
     using Real = decltype(real);
-    const PeriodicBlock<Real> own(cells, 1);
+    const PeriodicBlock<Real> own(cells);
     const Field<Real> field = own.make_field();
     const Halo<Real> halo(own.space, own.ranks, own.block, own.layout, slot::count);
     time_work(state, [&] { halo.exchange(field); });

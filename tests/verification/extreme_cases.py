@@ -6,7 +6,7 @@ The bounds on `central` are 10% above the errors of an independent serial protot
 import functools
 
 import numpy as np
-from harness import Solver, at_least, at_most, case, l1
+from harness import Solver, at_least, at_most, case, l1, reported
 from riemann import tube_solution
 
 VACUUM = {"shock_tube": {"vvl": -10, "vvr": 10}, "end": 0.04}
@@ -28,7 +28,7 @@ def conservation(solver, runs):
         "Drift of mass and energy", max(drifts), 1e-14 if solver.precision == "double" else 2e-6
     )
     floor = max(run.history["floor_energy"][-1] / run.history["energy"][0] for run in runs)
-    yield at_most("Largest share of the energy from the floor", floor, None)
+    yield reported("Largest share of the energy from the floor", floor)
 
 
 @case("Extreme tubes")
@@ -58,10 +58,9 @@ def tubes(solver):
             min(state.p.min() for state in states) / 0.01,
             0.9,
         )
-    yield at_most(
+    yield reported(
         "Pressure ratio 1e5: largest over exact density",
         runs["Pressure ratio 1e5"].last.rho.max() / 5.99924,
-        None,
     )
 
 

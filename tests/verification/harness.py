@@ -126,6 +126,10 @@ class Measurement:
         return np.isfinite(self.value) and (self.bound is None or compare(self.value, self.bound))
 
 
+def reported(name, value):
+    return Measurement(name, float(value))
+
+
 def at_most(name, value, bound):
     return Measurement(name, float(value), bound)
 

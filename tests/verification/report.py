@@ -9,9 +9,10 @@ import os
 import subprocess
 import sys
 
-import extreme_cases  # noqa: F401 (importing registers the cases)
-import shock_cases  # noqa: F401
+# Importing registers the cases, in the order of the page.
 import smooth_cases
+import shock_cases  # noqa: F401
+import extreme_cases  # noqa: F401
 from harness import CASES, PROGRAM, ROOT, SCHEMES, Solver
 
 INTRODUCTION = """\
@@ -23,7 +24,9 @@ and Matplotlib. The tests run those not marked *slow*. The program was {version}
 Each case starts from a file of `configs/`, with default settings unless it says otherwise. `wenoz`
 is `hlld` with `mhd.reconstruction: wenoz`. Fields have μ₀ = 1. L1 is the mean absolute error, and ε
 the root sum of squares of L1 over ρ, ρv, E and B. The peers' bounds are those of their regression
-suites. An entry without a bound is only reported.
+suites; a *proposed* bound is kmiso's own. The last four cases hold `central` to within 10% of the
+*prototype*, a separate serial program of its method before its constants were tuned. An entry
+without a bound is only reported.
 
 ![Convergence on smooth flows](convergence.png)
 """

@@ -1,7 +1,7 @@
 """Smooth flows with exact solutions."""
 
 import numpy as np
-from harness import at_least, at_most, case, l1, off_by
+from harness import at_least, at_most, case, l1, off_by, reported
 
 BOX_3D = {"x_max": 3, "y_max": 1.5, "z_max": 1.5}
 BOX_2D = {"x_max": 5**0.5, "y_max": 5**0.5 / 2}
@@ -33,7 +33,7 @@ def linear_waves(solver):
         yield at_most(f"{kind}: its ratio to 32 cells", fine / coarse, ratio)
         if mhd:
             default = linear_wave_error(solver, kind, (64,))
-            yield at_most(f"{kind}: ε at the default Courant number", default, None)
+            yield reported(f"{kind}: ε at the default Courant number", default)
 
 
 @case("Linear waves in the oblique 3-D box", in_float=False, slow=True)
@@ -92,8 +92,9 @@ def vortices(solver):
 
 @case("Order on the smooth vortices", in_float=False, slow=True)
 def vortex_orders(solver):
-    """Half an order less than the design's, which for `wenoz` is that of its time stepping."""
-    order = {"central": 3.5, "hlld": 1.5, "wenoz": 2.5}[solver.scheme]
+    """Half an order less than the design's. On nonlinear flow in two dimensions that of `wenoz` is
+    2, since it takes one flux a face."""
+    order = 3.5 if solver.scheme == "central" else 1.5
     for name, (coarse, fine) in vortex_errors(solver, (128, 256)):
         yield at_least(f"{name}: from 128² to 256²", np.log2(coarse / fine), order)
 
@@ -113,7 +114,7 @@ def rising_field_loop(solver):
         solver.run("mhd2d_field_loop", (2 * n, n), field_loop={"velocity_z": 1}) for n in (64, 128)
     )
     coarse, fine = (l1(run.last.b[2], 0) for run in runs)
-    yield at_most("Mean |B_z| on 128×64", coarse, None)
+    yield reported("Mean |B_z| on 128×64", coarse)
     yield at_most("Its ratio on 256×128", fine / coarse, 1)
 
 
@@ -150,9 +151,9 @@ def atmospheres(solver):
     for name, top, kind in (("Isothermal", 4, "isothermal"), ("Polytrope", 2.7, "polytrope")):
         runs = [atmosphere(solver, count, top, kind=kind) for count in (64, 128)]
         coarse, fine = (max(np.abs(state.v[2]).max() for state in run.snapshots) for run in runs)
-        yield at_most(f"{name}: largest |v_z| on 64 cells until t = 50", coarse, None)
+        yield reported(f"{name}: largest |v_z| on 64 cells until t = 50", coarse)
         yield at_most(f"{name}: its ratio on 128 cells", fine / coarse, 0.3)
-        yield at_most(f"{name}: drift of the mass on 64 cells", runs[0].drift("mass"), None)
+        yield reported(f"{name}: drift of the mass on 64 cells", runs[0].drift("mass"))
     mirrored = solver.run("hd1d_atmosphere", domain={"boundary.z": "conducting"})
     yield at_most("Drift of the mass between conducting walls", mirrored.drift("mass"), 1e-12)
     steep = atmosphere(solver, 64, top=14)

@@ -10,10 +10,12 @@ Problem<Real> make(const Config& config) {
   const double field = sqrt_four_pi / gamma;
   Problem<Real> problem;
   problem.set_initial_state(KOKKOS_LAMBDA(Position at) {
-    const double across = -math::sin(2 * pi * at.y);
+    // Phases from the centre keep the half-turn symmetry to the last bit.
+    const double x = 2 * pi * (at.x - 0.5);
+    const double across = math::sin(2 * pi * (at.y - 0.5));
     return State{.density = 1,
-                 .velocity = {across, math::sin(2 * pi * at.x), 0},
-                 .magnetic = {field * across, field * math::sin(4 * pi * at.x), 0},
+                 .velocity = {across, -math::sin(x), 0},
+                 .magnetic = {field * across, field * math::sin(2 * x), 0},
                  .specific_energy = energy};
   });
   return problem;
