@@ -28,6 +28,16 @@ class Peak {
     }
   };
 
+  struct Handover {
+    Bits* largest;
+    Bits* result;
+
+    KOKKOS_INLINE_FUNCTION void operator()(std::int64_t /*item*/) const {
+      *result = *largest;
+      *largest = 0;
+    }
+  };
+
   explicit Peak(const ExecutionSpace& space)
       : largest_(Kokkos::view_alloc(space, std::string("kmiso::peak"))),
         result_("kmiso::peak::result") {}
@@ -36,17 +46,11 @@ class Peak {
 
   /// Waits for `space`, returns the largest value recorded, and starts again from zero.
   Real take(const ExecutionSpace& space) const {
-    Bits* const largest = largest_.data();
-    Bits* const result = result_.data();
-    Kokkos::parallel_for(
-        detail::tool_label("kmiso::peak::take"), detail::FlatPolicy(space, 0, 1),
-        KOKKOS_LAMBDA(std::int64_t) {
-          *result = *largest;
-          *largest = 0;
-        });
+    Kokkos::parallel_for(detail::tool_label("kmiso::peak::take"), detail::FlatPolicy(space, 0, 1),
+                         Handover{largest_.data(), result_.data()});
     fence("kmiso::peak::take", space);
     Real value = 0;
-    std::memcpy(&value, result, sizeof value);
+    std::memcpy(&value, result_.data(), sizeof value);
     return value;
   }
 

@@ -67,22 +67,27 @@ concept BoundaryFunction = requires(const Function& function, Primitive<Real> im
 
 /// Sets each ghost cell to function(state of its image, its own position, time).
 template <class Real, class Function>
-struct PointwiseBoundary {
+struct BoundaryKernel {
   Function function;
+  GhostSlab slab;
+  Geometry geometry;
+  FieldSpan<Real> state;
+  Real time;
 
-  void operator()(const BoundaryTask<Real>& task) const {
-    const GhostSlab slab = task.slab;
-    const Geometry geometry = task.geometry;
-    const FieldSpan<Real> state = task.state.span();
-    const auto time = static_cast<Real>(task.time);
-    for_each(
-        "kmiso::boundary::pointwise", task.space, slab.cells,
-        KOKKOS_CLASS_LAMBDA(int i, int j, int k) {
-          const Vec3<int> image = slab.image(i, j, k);
-          const Primitive<Real> inside = read_cell(state, image.x, image.y, image.z);
-          write_cell(state, i, j, k, function(inside, geometry.centre<Real>(i, j, k), time));
-        });
+  KOKKOS_INLINE_FUNCTION void operator()(int i, int j, int k) const {
+    const Vec3<int> image = slab.image(i, j, k);
+    const Primitive<Real> inside = read_cell(state, image.x, image.y, image.z);
+    write_cell(state, i, j, k, function(inside, geometry.centre<Real>(i, j, k), time));
   }
 };
+
+template <class Real, class Function>
+Boundary<Real> pointwise_boundary(const Function& function) {
+  return [function](const BoundaryTask<Real>& task) {
+    for_each("kmiso::boundary::pointwise", task.space, task.slab.cells,
+             BoundaryKernel<Real, Function>{function, task.slab, task.geometry, task.state.span(),
+                                            static_cast<Real>(task.time)});
+  };
+}
 
 }  // namespace kmiso

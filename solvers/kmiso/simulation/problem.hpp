@@ -102,7 +102,7 @@ class Problem {
   /// cell's state from that of its mirror image inside the domain.
   template <BoundaryFunction<Real> Function>
   void set_boundary(Face face, const Function& function) {
-    parts_.boundaries[static_cast<int>(face)] = PointwiseBoundary<Real, Function>{function};
+    parts_.boundaries[static_cast<int>(face)] = pointwise_boundary<Real>(function);
   }
 
   /// `function(Primitive<Real> cell, Vec3<Real> at, Real time)` returns Heating, Force or Rates.
