@@ -11,13 +11,15 @@ struct PeriodicBlock {
 
   explicit PeriodicBlock(const Cells& cells)
       : grid{{{{cells[0], 0, 1, true}, {cells[1], 0, 1, true}, {cells[2], 0, 1, true}}}},
-        block(grid, choose_rank_layout(grid, ranks.size(), ghost_width), ranks.rank(), ghost_width),
-        layout(block.cells(), block.ghosts(), sizeof(Real)) {}
+        block(grid, choose_rank_layout(grid, ranks.size(), ghost_width), ranks.rank(),
+              ghost_width) {}
+
+  Layout layout() const { return {block.cells(), block.ghosts(), sizeof(Real)}; }
 
   Field<Real> make_field() const {
     require_memory(ranks,
-                   {static_cast<double>(layout.component_stride()) * slot::count * sizeof(Real)});
-    Field<Real> field("kmiso::bench", space, layout, slot::count);
+                   {static_cast<double>(layout().component_stride()) * slot::count * sizeof(Real)});
+    Field<Real> field("kmiso::bench", space, layout(), slot::count);
     Kokkos::deep_copy(space, field.storage(), Real(1.5));
     return field;
   }
@@ -26,7 +28,6 @@ struct PeriodicBlock {
   Communicator ranks{MPI_COMM_WORLD};
   Grid grid;
   Decomposition block;
-  Layout layout;
 };
 
 }  // namespace kmiso::bench

@@ -8,9 +8,9 @@ void register_halo() {
     using Real = decltype(real);
     const PeriodicBlock<Real> own(cells);
     const Field<Real> field = own.make_field();
-    const Halo<Real> halo(own.space, own.ranks, own.block, own.layout, slot::count);
+    const Halo<Real> halo(own.space, own.ranks, own.block, own.layout(), slot::count);
     time_work(state, [&] { halo.exchange(field); });
-    const auto ghosts = own.layout.with_ghosts().size() - own.layout.interior().size();
+    const auto ghosts = own.layout().with_ghosts().size() - own.layout().interior().size();
     state.counters["ghost_bytes"] =
         per_second(static_cast<double>(ghosts) * slot::count * sizeof real);
   });
