@@ -18,8 +18,7 @@ int main(int argc, char** argv) {
 
   app::Request request;
   const auto add_overrides = [&](CLI::App* command) {
-    return command->add_option("KEY=VALUE", request.overrides,
-                               "Overrides, such as grid.i_size=256");
+    command->add_option("OVERRIDES", request.overrides, "KEY=VALUE, such as grid.i_size=256");
   };
   const auto add_command = [&](const char* name, const char* help) {
     CLI::App* const command = program.add_subcommand(name, help);
