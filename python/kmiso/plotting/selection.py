@@ -1,0 +1,72 @@
+"""Chooses which fields to draw, and which cuts through them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..errors import InputError
+from ..layout import ARRAY_AXES, MAGNETIC, VELOCITY, Array
+from ..snapshot import Snapshot
+from .scales import Scale
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A line or a plane through the middle of a file, along `axes`, the horizontal one first."""
+
+    axes: str
+
+    @property
+    def normals(self) -> str:
+        return "".join(axis for axis in "xyz" if axis not in self.axes)
+
+    def read(self, snapshot: Snapshot, name: str) -> Array:
+        key = tuple(
+            slice(None) if axis in self.axes else size // 2
+            for axis, size in zip(ARRAY_AXES, snapshot.shape)
+        )
+        values: Array = snapshot[name][key]
+        return values
+
+    def position(self, snapshot: Snapshot, axis: str) -> str:
+        centres = snapshot.centres(axis)
+        return f"{axis} = {centres[len(centres) // 2]:.4g}"
+
+
+def choose_cuts(snapshot: Snapshot) -> list[Cut]:
+    active = snapshot.active_axes
+    if not active:
+        raise InputError(f"{snapshot.path} has only one cell, so there is nothing to draw")
+    return [Cut(axes) for axes in (("xy", "xz", "yz") if active == "xyz" else (active,))]
+
+
+def choose_scales(
+    first: Snapshot, snapshots: Iterable[Snapshot], fields: Sequence[str]
+) -> list[Scale]:
+    """A scale that spans all the snapshots, for each field asked for or each default one."""
+    cuts = choose_cuts(first)
+    scales = [Scale(name) for name in dict.fromkeys(fields or _default_fields(first))]
+    for snapshot in snapshots:
+        if snapshot.shape != first.shape:
+            raise InputError(
+                f"{snapshot.path} has the shape {snapshot.shape}, "
+                f"but {first.path.name} has {first.shape}"
+            )
+        for scale in scales:
+            for cut in cuts:
+                scale.include(cut.read(snapshot, scale.name))
+    return scales if fields else [scale for scale in scales if not scale.is_zero] or scales
+
+
+def _default_fields(snapshot: Snapshot) -> list[str]:
+    names = ["density", "pressure"]
+    if len(snapshot.active_axes) == 1:
+        names += [*VELOCITY, *MAGNETIC]
+    elif len(snapshot.active_axes) == 2:
+        normal = Cut(snapshot.active_axes).normals
+        names += ["speed", "magnetic_strength", f"vorticity_{normal}", f"current_{normal}"]
+    else:
+        names += ["speed", "magnetic_strength"]
+    if all(name in snapshot for name in names):
+        return names
+    # A light output was written for the fields that it holds.
+    return [name for name in snapshot.fields if name != "cleaning"] or ["cleaning"]
