@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs missing Debian packages, builds into build/, and runs the Orszag-Tang vortex on all
-# cores. With the argument "test", it runs the tests instead.
+# Installs missing Debian packages, builds into build/, runs the Orszag-Tang vortex on all cores,
+# and plots it. With the argument "test", it runs the tests instead.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -11,11 +11,13 @@ if [[ $# -gt 1 || ! $mode =~ ^(run|test)$ ]]; then
 fi
 
 packages=(g++ cmake ninja-build openmpi-bin libopenmpi-dev libhdf5-openmpi-dev libyaml-cpp-dev
-  libcli11-dev libfmt-dev libbenchmark-dev libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev)
+  libcli11-dev libfmt-dev libbenchmark-dev libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev
+  python3-h5py python3-matplotlib python3-yaml)
 options=(-DKMISO_BUILD_TESTS=OFF)
 if [[ $mode == test ]]; then
   # Debian's Kokkos Kernels links BLAS and LAPACK, but does not depend on their development files.
-  packages+=(libgtest-dev libgmock-dev libblas-dev liblapack-dev python3-pytest python3-h5py)
+  packages+=(libgtest-dev libgmock-dev libblas-dev liblapack-dev python3-pytest python3-xarray
+    python3-h5netcdf locales)
   # Debian's Python packages belong to Debian's Python, which may not be the first on the path.
   options=(-DKMISO_BUILD_TESTS=ON -DPython3_EXECUTABLE=/usr/bin/python3)
 fi
@@ -34,3 +36,4 @@ fi
 export OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 mpiexec --oversubscribe -n "$((cores < 128 ? cores : 128))" \
   build/bin/kmiso run configs/mhd2d_vortex.yaml io.overwrite=true
+PYTHONPATH=python /usr/bin/python3 -B -m kmiso plot runs/mhd2d_vortex

@@ -5,7 +5,10 @@
 
 #include <kmiso/kmiso.hpp>
 
+#include "kmiso/core/hdf5_file.hpp"
+#include "kmiso/storage/keys.hpp"
 #include "progress.hpp"
+#include "signals.hpp"
 
 namespace kmiso::app {
 namespace {
@@ -39,40 +42,77 @@ void print_needs(const Config& config, const Simulation<Real>& simulation) {
   const auto block_cells = static_cast<double>(simulation.state().layout().interior().size());
   fmt::print("# memory: {} a rank, {:.0f} bytes a cell\n", describe_bytes(memory.fields),
              memory.fields / block_cells);
-  const double snapshots = config.get<bool>("io.enabled") ? simulation.clock().output_count() : 0;
-  const auto cells = static_cast<double>(simulation.block().grid().cell_count());
-  fmt::print("# disk: {} in up to {:.0f} snapshots\n",
-             describe_bytes(snapshots * cells * slot::count * sizeof(Real)), snapshots);
+  const Grid& grid = simulation.block().grid();
+  const double state_bytes = static_cast<double>(grid.cell_count()) * slot::count * sizeof(Real);
+  const bool writes = config.get<bool>("io.enabled");
+  const double snapshots = writes ? simulation.clock().output_count() : 0;
+  fmt::print("# disk: {} in up to {:.0f} snapshots\n", describe_bytes(snapshots * state_bytes),
+             snapshots);
+  if (!writes) return;
+  // A new checkpoint is whole before the oldest goes.
+  const double checkpoints = config.get<double>("io.checkpoints_kept") + 1;
+  fmt::print("# disk: {} in up to {:.0f} checkpoints\n", describe_bytes(checkpoints * state_bytes),
+             checkpoints);
+  int schedule = 0;
+  for (const detail::LightOutput& output : detail::read_light_outputs(config, grid)) {
+    const double files = simulation.clock().output_count(++schedule);
+    fmt::print("# disk: {} in up to {:.0f} files of {}\n",
+               describe_bytes(files * output.bytes(grid, sizeof(Real))), files, output.name);
+  }
+}
+
+std::string stop_remark(const Config& config) {
+  const char* const how = !config.get<bool>("io.enabled")
+                              ? "there is no checkpoint, as io.enabled is false"
+                          : config.get<bool>("io.continue")
+                              ? "run the same command to resume from its checkpoint"
+                              : "run it with io.continue=true to resume from its checkpoint";
+  const char* const cause = stop_signal() != nullptr ? stop_signal()
+                            : config.has("time.max_wall_seconds")
+                                ? "time.max_wall_seconds or a signal to another rank"
+                                : "a signal to another rank";
+  return fmt::format("the run was stopped by {}; {}", cause, how);
 }
 
 template <class Real>
-void perform(Action action, const Config& config) {
+int perform(Action action, const Config& config) {
   Simulation<Real> simulation(config, make_built_in<Real>(config));
   const bool speaks = is_root();
   if (speaks) describe(config, simulation, action == Action::check ? "# " : "");
   if (action == Action::check) {
-    if (!speaks) return;
-    fmt::print("{}", config.to_yaml());
-    return print_needs(config, simulation);
+    if (speaks) {
+      fmt::print("{}", config.to_yaml());
+      print_needs(config, simulation);
+    }
+    return exit_status::finished;
   }
-  Progress progress(simulation.block().grid().cell_count());
+  Progress progress(simulation.block().grid().cell_count(), simulation.clock());
   const bool shows_progress = speaks && config.get<bool>("io.enabled");
   do {
+    if (stop_signal() != nullptr) simulation.request_stop();
     simulation.step();
     if (shows_progress) progress.update(simulation.clock(), simulation.stepping_seconds());
   } while (!simulation.finished());
   const Repairs repairs = simulation.repairs();
-  if (speaks) progress.finish(simulation.clock(), simulation.stepping_seconds(), repairs);
+  if (speaks) {
+    progress.finish(simulation.clock(), simulation.stepping_seconds(), repairs,
+                    simulation.stopped_early() ? stop_remark(config) : "");
+  }
+  return simulation.stopped_early() ? exit_status::stopped : exit_status::finished;
 }
 
 int start(Action action, const Request& request) {
-  return guarded_main([&] {
+  if (action == Action::run) catch_stop_signals();
+  Hdf5File::skip_clean_up();
+  int status = exit_status::finished;
+  const int failure = guarded_main([&] {
     Input input = Input::load(request.config_file, MPI_COMM_WORLD);
     for (const std::string& assignment : request.overrides) input.set(assignment);
     const Config config = configure_built_in(input);
-    if (config.get<std::string>("precision") == "float") return perform<float>(action, config);
-    perform<double>(action, config);
+    status = config.get<std::string>("precision") == "float" ? perform<float>(action, config)
+                                                             : perform<double>(action, config);
   });
+  return failure != exit_status::finished ? failure : status;
 }
 
 }  // namespace
@@ -92,6 +132,9 @@ int list_keys() {
   Schema keys = simulation_keys();
   keys.insert(keys.begin(), problem_name_key());
   fmt::print("# Configuration keys\n\n`kmiso keys` prints this page.\n\n{}", document(keys));
+  fmt::print(
+      "\n## Light outputs\n\nEach NAME is a [series of files](output.md#light-outputs).\n\n{}",
+      document(detail::light_output_keys("NAME")));
   for (const BuiltInProblem& problem : built_in_problems()) {
     fmt::print("\n## `{}`\n\n{}.\n", problem.name, problem.summary);
     if (!problem.keys.empty()) fmt::print("\n{}", document(problem.keys));

@@ -14,7 +14,9 @@ int main(int argc, char** argv) {
   program.set_version_flag(
       "--version", fmt::format("kmiso {} ({}, Kokkos {})", version, backend, kokkos_version));
   program.require_subcommand(0, 1);
-  program.footer("Exit status: 0 finished, 1 the run failed, 2 bad input (nothing was written).");
+  program.footer(
+      "Exit status: 0 finished, 1 the run failed, 2 bad input (nothing was written), "
+      "75 stopped early (run it again to resume).");
 
   app::Request request;
   const auto add_overrides = [&](CLI::App* command) {

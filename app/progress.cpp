@@ -20,8 +20,11 @@ std::string as_duration(double seconds) {
 }  // namespace
 
 // Open MPI gives each rank a pseudo-terminal as its output, but not as its error stream.
-Progress::Progress(std::int64_t cells)
-    : cells_(cells), on_terminal_(isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(std::int64_t cells, const Clock& at_start)
+    : cells_(cells),
+      first_step_(at_start.steps()),
+      first_progress_(at_start.progress()),
+      on_terminal_(isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() { end_line(); }
 
@@ -31,8 +34,8 @@ void Progress::end_line() {
 }
 
 double Progress::speed(const Clock& clock, double stepping_seconds) const {
-  if (clock.steps() == 0) return 0;
-  return 1e-6 * static_cast<double>(cells_) * static_cast<double>(clock.steps()) / stepping_seconds;
+  const auto steps = static_cast<double>(clock.steps() - first_step_);
+  return steps == 0 ? 0 : 1e-6 * static_cast<double>(cells_) * steps / stepping_seconds;
 }
 
 void Progress::update(const Clock& clock, double stepping_seconds) {
@@ -40,10 +43,11 @@ void Progress::update(const Clock& clock, double stepping_seconds) {
   if (!clock.output_due() && now - last_line_ < (on_terminal_ ? 200ms : 10000ms)) return;
   last_line_ = now;
   const double elapsed = std::chrono::duration<double>(now - start_).count();
+  const double done = clock.progress() - first_progress_;
   const std::string line =
       fmt::format("t {:<11.6g} step {:<8} dt {:<9.3g} {:8.2f} M cell-steps/s  {} left",
                   clock.time(), clock.steps(), clock.last_dt(), speed(clock, stepping_seconds),
-                  as_duration(elapsed * (1 / clock.progress() - 1)));
+                  as_duration(done > 0 ? elapsed * (1 - clock.progress()) / done : 0));
   if (on_terminal_) {
     fmt::print("\r{}\033[K", line);
   } else {
@@ -53,14 +57,18 @@ void Progress::update(const Clock& clock, double stepping_seconds) {
   std::fflush(stdout);
 }
 
-void Progress::finish(const Clock& clock, double stepping_seconds, const Repairs& repairs) {
+void Progress::finish(const Clock& clock, double stepping_seconds, const Repairs& repairs,
+                      const std::string& stop_remark) {
   end_line();
   fmt::print(
       "safeguards: {:.0f} cell-steps repaired, {:.0f} retries, {:.3g} of energy added by the "
       "floor\n",
       repairs.cells, repairs.retries, repairs.floor_energy);
-  fmt::print("finished at t = {:g} after {} steps in {:.2f} s: {:.2f} M cell-steps/s\n",
-             clock.time(), clock.steps(), stepping_seconds, speed(clock, stepping_seconds));
+  if (!stop_remark.empty()) fmt::print("{}\n", stop_remark);
+  fmt::print("{} at t = {:g} after {} steps{} in {:.2f} s: {:.2f} M cell-steps/s\n",
+             stop_remark.empty() ? "finished" : "stopped", clock.time(), clock.steps(),
+             first_step_ > 0 ? fmt::format(", the last {}", clock.steps() - first_step_) : "",
+             stepping_seconds, speed(clock, stepping_seconds));
 }
 
 }  // namespace kmiso::app

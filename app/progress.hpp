@@ -2,8 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <string>
 
-#include "kmiso/physics/scheme.hpp"
+#include "kmiso/physics/repairs.hpp"
 #include "kmiso/simulation/clock.hpp"
 
 namespace kmiso::app {
@@ -11,13 +12,15 @@ namespace kmiso::app {
 /// Reports on a run: one line that rewrites itself on a terminal, and plain lines elsewhere.
 class Progress {
  public:
-  explicit Progress(std::int64_t cells);
+  Progress(std::int64_t cells, const Clock& at_start);
   ~Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
   void update(const Clock& clock, double stepping_seconds);
-  void finish(const Clock& clock, double stepping_seconds, const Repairs& repairs);
+  /// `stop_remark` says why a run has stopped early, and is empty if it has not.
+  void finish(const Clock& clock, double stepping_seconds, const Repairs& repairs,
+              const std::string& stop_remark);
 
  private:
   using Wall = std::chrono::steady_clock;
@@ -26,6 +29,8 @@ class Progress {
   void end_line();
 
   std::int64_t cells_;
+  std::int64_t first_step_;
+  double first_progress_;
   bool on_terminal_;
   bool line_open_ = false;
   Wall::time_point start_ = Wall::now();

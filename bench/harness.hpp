@@ -18,6 +18,7 @@ inline constexpr std::array schemes = {"central", "miso", "hlld"};
 void register_bandwidth();
 void register_halo();
 void register_kernels();
+void register_output();
 void register_steps();
 
 inline double cell_count(const Cells& cells) { return 1.0 * cells[0] * cells[1] * cells[2]; }

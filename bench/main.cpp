@@ -27,6 +27,7 @@ int main(int argc, char** argv) {
     bench::register_steps();
     bench::register_kernels();
     bench::register_halo();
+    bench::register_output();
     SilentReporter silent;
     benchmark::RunSpecifiedBenchmarks(ranks.is_root() ? nullptr : &silent);
     benchmark::Shutdown();

@@ -1,7 +1,9 @@
 # kmiso uses MPI's C interface only.
 find_package(MPI REQUIRED COMPONENTS C)
-set(HDF5_PREFER_PARALLEL ON)
-find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+if(NOT DEFINED HDF5_PREFER_PARALLEL)
+  set(HDF5_PREFER_PARALLEL ON)
+endif()
+find_package(HDF5 1.10.2 REQUIRED COMPONENTS C HL)
 find_package(fmt 9 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(yaml-cpp REQUIRED)

@@ -6,18 +6,22 @@ add_library(kmiso_host
   kmiso/core/config/config.cpp
   kmiso/core/config/input.cpp
   kmiso/core/config/key.cpp
+  kmiso/core/config/yaml_text.cpp
   kmiso/core/decomposition.cpp
+  kmiso/core/files.cpp
   kmiso/core/grid.cpp
-  kmiso/core/hdf5_file.cpp)
+  kmiso/core/hdf5_file.cpp
+  kmiso/core/shared_file.cpp)
 target_include_directories(kmiso_host PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(kmiso_host PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 target_compile_features(kmiso_host PUBLIC cxx_std_20)
 target_link_libraries(kmiso_host
   PUBLIC MPI::MPI_C
-  PRIVATE kmiso_own_flags fmt::fmt HDF5::HDF5 ${KMISO_YAML_TARGET})
+  PRIVATE kmiso_own_flags fmt::fmt ${HDF5_HL_LIBRARIES} HDF5::HDF5 ${KMISO_YAML_TARGET})
 
 add_library(kmiso_core
-  kmiso/core/field_file.cpp
+  kmiso/core/checksum.cpp
+  kmiso/core/field_transfer.cpp
   kmiso/core/halo.cpp
   kmiso/core/layout.cpp
   kmiso/core/memory.cpp

@@ -1,3 +1,17 @@
+# The part without kernels, which a GPU build can leave to the host compiler.
+add_library(kmiso_storage
+  kmiso/simulation/clock.cpp
+  kmiso/storage/history_file.cpp
+  kmiso/storage/keys.cpp
+  kmiso/storage/miso_folder.cpp
+  kmiso/storage/restart_points.cpp
+  kmiso/storage/rewind.cpp
+  kmiso/storage/run_folder.cpp
+  kmiso/storage/run_record.cpp
+  kmiso/storage/xdmf.cpp)
+target_include_directories(kmiso_storage PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kmiso_storage PUBLIC kmiso_host PRIVATE kmiso_own_flags fmt::fmt)
+
 add_library(kmiso_solvers
   kmiso/boundaries/boundary.cpp
   kmiso/problems/alfven_wave.cpp
@@ -15,16 +29,18 @@ add_library(kmiso_solvers
   kmiso/problems/shock_tube.cpp
   kmiso/problems/smooth_vortices.cpp
   kmiso/schemes/catalogue.cpp
-  kmiso/simulation/clock.cpp
   kmiso/simulation/culprit.cpp
   kmiso/simulation/diagnostics.cpp
   kmiso/simulation/environment.cpp
   kmiso/simulation/keys.cpp
-  kmiso/simulation/run_folder.cpp
+  kmiso/simulation/recorder.cpp
   kmiso/simulation/simulation.cpp
-  kmiso/simulation/snapshot.cpp)
-target_include_directories(kmiso_solvers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(kmiso_solvers PUBLIC kmiso_core PRIVATE kmiso_own_flags fmt::fmt)
+  kmiso/simulation/start.cpp
+  kmiso/simulation/stepper.cpp
+  kmiso/storage/means.cpp
+  kmiso/storage/miso_fields.cpp
+  kmiso/storage/state_files.cpp)
+target_link_libraries(kmiso_solvers PUBLIC kmiso_storage kmiso_core PRIVATE kmiso_own_flags fmt::fmt)
 add_library(kmiso::kmiso ALIAS kmiso_solvers)
 
 # The schemes are the heavy files, so each precision is compiled on its own.

@@ -4,7 +4,7 @@ spack:
     - kokkos +openmp
     - kokkos-kernels
     - mpi
-    - hdf5 +mpi
+    - hdf5 +mpi+hl
     - yaml-cpp
     - cli11
     - fmt

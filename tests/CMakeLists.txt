@@ -27,6 +27,7 @@ endfunction()
 kmiso_add_suite(core kmiso::core
   core/config_test.cpp
   core/decomposition_test.cpp
+  core/files_test.cpp
   core/halo_test.cpp
   core/loops_test.cpp
   core/stencil_test.cpp)
@@ -41,15 +42,20 @@ kmiso_add_suite(solvers kmiso::kmiso
   solvers/exact_solutions_test.cpp
   solvers/invariance_test.cpp
   solvers/miso_reference_test.cpp
+  solvers/resume_test.cpp
   solvers/safeguards_test.cpp
   solvers/simulation_test.cpp
   solvers/sources_test.cpp)
 
-foreach(folder IN ITEMS program verification)
-  kmiso_add_test(${folder} ${CMAKE_COMMAND} -E env KMISO=$<TARGET_FILE:kmiso>
-                 MPIEXEC=${MPIEXEC_EXECUTABLE} ${Python3_EXECUTABLE} -B -m pytest -q
-                 -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
-endforeach()
+function(kmiso_add_pytest name folder)
+  kmiso_add_test(${name} ${CMAKE_COMMAND} -E env KMISO=$<TARGET_FILE:kmiso>
+                 MPIEXEC=${MPIEXEC_EXECUTABLE} PYTHONPATH=${PROJECT_SOURCE_DIR}/python
+                 ${Python3_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${PROJECT_SOURCE_DIR}/${folder})
+endfunction()
+
+kmiso_add_pytest(program tests/program)
+kmiso_add_pytest(verification tests/verification)
+kmiso_add_pytest(python python/tests)
 
 add_executable(failing_rank program/failing_rank.cpp)
 target_link_libraries(failing_rank PRIVATE kmiso::kmiso kmiso_own_flags)

@@ -1,6 +1,4 @@
 import re
-import resource
-import signal
 
 import numpy as np
 import pytest
@@ -72,14 +70,3 @@ def test_a_blow_up_fails_and_leaves_good_snapshots(sod, ranks):
 def test_an_exception_on_one_rank_ends_them_all():
     errors = launch(program=PROGRAM.with_name("failing_rank"), ranks=2, status=1).stderr
     assert re.search(r"error on rank 1: step \d+, time \S+: the table ends here", errors)
-
-
-def test_a_failed_write_is_named_and_publishes_nothing(case):
-    def limit_file_size():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (12 << 20, 12 << 20))
-
-    blast = case("mhd3d_blast")
-    errors = blast.run(status=1, preexec_fn=limit_file_size).stderr
-    assert "snapshot.unfinished" in errors and "File too large" in errors
-    assert not blast.snapshots()

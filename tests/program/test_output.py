@@ -1,60 +1,9 @@
-import csv
 import os
 
 import h5py
 import numpy as np
 import pytest
-from conftest import FIELDS, launch, read
-
-ODD = ("grid.i_size=37", "grid.j_size=29", "time.max_steps=6")
-
-MISO_VORTEX = """\
-io:
-  continue: true
-  save_dir: data/
-time:
-  tend: 0.8
-  dt_output: 0.01
-grid:
-  i_size: 128
-  j_size: 128
-  k_size: 1
-  margin: 2
-  x_min: 0.0
-  x_max: 1.0
-  y_min: 0.0
-  y_max: 1.0
-  z_min: 0.0
-  z_max: 1.0
-mpi: {x_procs: 2, y_procs: 1, z_procs: 1}
-domain:
-  periodic: {x: true, y: true, z: true}
-mhd:
-  cfl_number: 1.0
-  artificial_viscosity: {ep: 1.5, fh: 1.0, cs_fac: 0.8, ca_fac: 0.8, vv_fac: 0.8}
-eos:
-  gm: 1.6666666666666667
-"""
-
-
-def history(folder):
-    with open(folder / "history.csv") as file:
-        return list(csv.DictReader(file))
-
-
-@pytest.mark.parametrize("ranks", [1, 2])
-def test_misos_own_vortex_file_gives_misos_figures(tmp_path, ranks):
-    (tmp_path / "config.yaml").write_text(MISO_VORTEX)
-    overrides = ("problem.name=mhd2d_vortex", "mhd.scheme=miso")
-    result = launch("run", tmp_path / "config.yaml", *overrides, ranks=ranks)
-    assert ("replaces it" in result.stdout) == (ranks == 1)
-    rows = history(tmp_path / "data")
-    # Measured with MISO in single precision, at t = 0.501433 and 0.800220.
-    measured = {50: (0.4139, 2.2411, 0.20381, 0.27144), 80: (0.3726, 2.1568, 0.16808, 0.24663)}
-    for number, figures in measured.items():
-        density = read(tmp_path / f"data/snapshot.{number:08}.h5")["density"]
-        energies = [float(rows[number][name]) for name in ("kinetic_energy", "magnetic_energy")]
-        assert [density.min(), density.max(), *energies] == pytest.approx(figures, rel=0.01)
+from conftest import FIELDS, ODD, contents, history, read
 
 
 @pytest.mark.parametrize("precision, dtype", [("double", "float64"), ("float", "float32")])
@@ -69,6 +18,22 @@ def test_a_snapshot_describes_itself(case, precision, dtype):
     assert list(first["z"]) == [0.5]
     expected = -np.sin(2 * np.pi * first["y"])
     np.testing.assert_allclose(first["velocity_x"][0, :, 3], expected, atol=1e-7)
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_xarray_finds_the_coordinates(case, ranks):
+    xarray = pytest.importorskip("xarray")
+    vortex = case("mhd2d_vortex")
+    vortex.run(*ODD, ranks=ranks)
+    with xarray.open_dataset(vortex.snapshots()[0]) as data:
+        assert data.velocity_x.dims == ("z", "y", "x")
+        row = data.velocity_x.sel(y=0.25, method="nearest")
+        np.testing.assert_allclose(row, -np.sin(2 * np.pi * 7.5 / 29))
+
+
+def test_history_rows_can_come_between_snapshots(sod):
+    sod.run("time.dt_output=1", "time.max_steps=7", "io.history_steps=3")
+    assert [row["step"] for row in history(sod.output)] == ["0", "3", "6", "7"]
 
 
 def test_outputs_land_on_their_times_and_on_the_end(sod):
@@ -114,12 +79,12 @@ def test_ranks_and_threads_change_no_bit_of_a_noisy_run(case):
 def test_an_earlier_run_is_replaced_only_on_request(sod):
     sod.run()
     (sod.output / "snapshot.notes.h5").write_text("mine")
-    before = {path: path.read_bytes() for path in sod.output.iterdir()}
-    assert "io.overwrite=true" in sod.run("eos.gm=2", status=2).stderr
+    before = contents(sod.output)
+    assert "io.overwrite=true" in sod.run("io.continue=false", status=2).stderr
     sod.run("io.overwrite=true", "shock_tube.rol=1e308", "shock_tube.prl=1e-300", status=2)
-    assert before == {path: path.read_bytes() for path in sod.output.iterdir()}
+    assert before == contents(sod.output)
     sod.run("io.overwrite=true", "time.tend=0.01")
-    assert len(history(sod.output)) == 2
+    assert len(history(sod.output)) == 2 and len(sod.checkpoints()) == 1
     assert len(sod.snapshots()) == 3, "two new snapshots, and the user's own file"
 
 

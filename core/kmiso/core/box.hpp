@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "kmiso/core/kokkos.hpp"
@@ -30,5 +31,14 @@ struct Box {
     return changed;
   }
 };
+
+/// The cells that are in both boxes.
+inline Box overlap(Box box, const Box& other) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.begin[axis] = std::max(box.begin[axis], other.begin[axis]);
+    box.end[axis] = std::max(box.begin[axis], std::min(box.end[axis], other.end[axis]));
+  }
+  return box;
+}
 
 }  // namespace kmiso

@@ -14,6 +14,12 @@ Communicator::Communicator(MPI_Comm parent) {
   MPI_Comm_size(handle_, &size_);
 }
 
+Communicator::Communicator(const Communicator& parent, int group) {
+  MPI_Comm_split(parent.handle_, group, parent.rank_, &handle_);
+  MPI_Comm_rank(handle_, &rank_);
+  MPI_Comm_size(handle_, &size_);
+}
+
 Communicator::~Communicator() { MPI_Comm_free(&handle_); }
 
 double Communicator::max(double value) const {
@@ -31,6 +37,11 @@ void Communicator::sum(std::span<double> values) const {
                 handle_);
 }
 
+std::uint64_t Communicator::wrapping_sum(std::uint64_t value) const {
+  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_UINT64_T, MPI_SUM, handle_);
+  return value;
+}
+
 double Communicator::sum_on_host(double value) const {
   MPI_Comm host = MPI_COMM_NULL;
   MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
@@ -44,6 +55,13 @@ void Communicator::broadcast(std::string& text, int from) const {
   MPI_Bcast(&length, 1, MPI_INT, from, handle_);
   text.resize(length);
   MPI_Bcast(text.data(), length, MPI_CHAR, from, handle_);
+}
+
+std::string Communicator::from_root(const std::function<std::string()>& make) const {
+  std::string text;
+  on_rank(0, [&] { text = make(); });
+  broadcast(text, 0);
+  return text;
 }
 
 void Communicator::together(const std::function<void()>& work) const {

@@ -14,6 +14,8 @@ namespace kmiso {
 class Communicator {
  public:
   explicit Communicator(MPI_Comm parent);
+  /// The ranks of `parent` that name the same `group`.
+  Communicator(const Communicator& parent, int group);
   ~Communicator();
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
@@ -26,12 +28,15 @@ class Communicator {
   double max(double value) const;
   std::int64_t min(std::int64_t value) const;
   void sum(std::span<double> values) const;
+  std::uint64_t wrapping_sum(std::uint64_t value) const;
   /// The sum over the ranks that share this rank's host.
   double sum_on_host(double value) const;
   void broadcast(std::string& text, int from) const;
+  /// Gives all ranks the text that rank 0 makes, or its error.
+  std::string from_root(const std::function<std::string()>& make) const;
 
-  /// Runs `work`, which must not communicate. If it throws on any rank, all ranks throw the error
-  /// of the lowest such rank: an InputError if it was one, else a RunError.
+  /// Runs `work`, which must not wait for a rank that has thrown. If it throws on any rank, all
+  /// ranks throw the error of the lowest such rank: an InputError if it was one, else a RunError.
   void together(const std::function<void()>& work) const;
 
   /// As `together`, with `work` run by one rank only.

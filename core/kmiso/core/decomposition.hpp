@@ -24,6 +24,8 @@ class Decomposition {
 
   const Grid& grid() const { return grid_; }
   const RankLayout& ranks() const { return ranks_; }
+  /// Which block this is along each axis.
+  const std::array<int, 3>& place() const { return place_; }
   const std::array<int, 3>& cells() const { return cells_; }
   /// The global index of the block's first cell.
   const std::array<int, 3>& offset() const { return offset_; }

@@ -1,12 +1,10 @@
 #include "kmiso/core/hdf5_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <hdf5.h>
-#include <unistd.h>
+#include <hdf5_hl.h>
 
-#include <cerrno>
-#include <cstring>
+#include <algorithm>
 #include <type_traits>
 #include <utility>
 
@@ -40,6 +38,12 @@ class Operation {
       return 0;
     };
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &cause);
+    // A failed system call is described over several lines, with its cause in the middle.
+    const std::string lead = "error message = '";
+    if (const std::size_t found = cause.find(lead); found != std::string::npos) {
+      cause.erase(0, found + lead.size());
+      cause.erase(std::min(cause.size(), cause.find('\'')));
+    }
     throw RunError(fmt::format("{}: cannot {}: {}", path_, action_, cause));
   }
 
@@ -64,6 +68,28 @@ class Operation {
     return whole;
   }
 
+  hid_t text_type(std::size_t length) {
+    const hid_t text = own(H5Tcopy(H5T_C_S1));
+    check(H5Tset_size(text, length));
+    check(H5Tset_cset(text, H5T_CSET_UTF8));
+    return text;
+  }
+
+  /// An attribute that holds one value.
+  hid_t single(hid_t file, const char* name) {
+    const hid_t attribute = own(H5Aopen(file, name, H5P_DEFAULT));
+    if (H5Sget_simple_extent_npoints(own(H5Aget_space(attribute))) == 1) return attribute;
+    throw RunError(fmt::format("{}: cannot {}: it is not a single value", path_, action_));
+  }
+
+  hid_t file_access() {
+    const hid_t access = own(H5Pcreate(H5P_FILE_ACCESS));
+    // From the format of HDF5 1.10 on, all that describes a dataset has checksums.
+    check(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_LATEST));
+    check(H5Pset_alignment(access, 16 * Hdf5File::alignment, Hdf5File::alignment));
+    return access;
+  }
+
   void write_attribute(hid_t file, const char* name, hid_t type, const void* value) {
     const hid_t scalar = own(H5Screate(H5S_SCALAR));
     check(
@@ -85,26 +111,42 @@ hid_t native_type() {
 
 }  // namespace
 
-void require_disk_space(const std::filesystem::path& path, std::int64_t bytes) {
-  // Unlike posix_fallocate, this never falls back to writing the whole file.
-  const int file = creat(path.c_str(), 0666);
-  const int cause = file < 0 || fallocate(file, 0, 0, bytes) != 0 ? errno : 0;
-  if (file >= 0) {
-    close(file);
-    unlink(path.c_str());
-  }
-  if (cause == 0 || cause == EOPNOTSUPP) return;
-  throw RunError(
-      fmt::format("{}: cannot write {} bytes: {}", path.string(), bytes, std::strerror(cause)));
+bool Hdf5File::is_parallel() {
+#ifdef H5_HAVE_PARALLEL
+  return true;
+#else
+  return false;
+#endif
+}
+
+void Hdf5File::skip_clean_up() {
+  H5dont_atexit();
+  H5open();
 }
 
 Hdf5File::Hdf5File(const std::filesystem::path& path, Mode mode) : path_(path.string()) {
-  const Operation operation(path_, "open it as an HDF5 file");
-  file_ = operation.check(mode == Mode::create
-                              ? H5Fcreate(path_.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)
-                              : H5Fopen(path_.c_str(),
-                                        mode == Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR,
-                                        H5P_DEFAULT));
+  Operation operation(path_, mode == Mode::read ? "open it as an HDF5 file" : "write it");
+  const hid_t access = operation.file_access();
+  operation.check(H5Pset_fapl_sec2(access));
+  // Without times, the same content gives the same bytes.
+  const hid_t creation = operation.own(H5Pcreate(H5P_FILE_CREATE));
+  operation.check(H5Pset_obj_track_times(creation, false));
+  file_ = operation.check(
+      mode == Mode::create
+          ? H5Fcreate(path_.c_str(), H5F_ACC_TRUNC, creation, access)
+          : H5Fopen(path_.c_str(), mode == Mode::read ? H5F_ACC_RDONLY : H5F_ACC_RDWR, access));
+}
+
+Hdf5File::Hdf5File(const std::filesystem::path& path, [[maybe_unused]] MPI_Comm comm)
+    : path_(path.string()), is_collective_(true) {
+#ifdef H5_HAVE_PARALLEL
+  Operation operation(path_, "write it");
+  const hid_t access = operation.file_access();
+  operation.check(H5Pset_fapl_mpio(access, comm, MPI_INFO_NULL));
+  file_ = operation.check(H5Fopen(path_.c_str(), H5F_ACC_RDWR, access));
+#else
+  throw std::logic_error("this HDF5 library is serial");
+#endif
 }
 
 Hdf5File::~Hdf5File() {
@@ -130,11 +172,41 @@ void Hdf5File::write_attribute(const char* name, double value) {
 
 void Hdf5File::write_attribute(const char* name, const std::string& value) {
   Operation operation(path_, fmt::format("write {}", name));
-  const hid_t text = operation.own(H5Tcopy(H5T_C_S1));
-  operation.check(H5Tset_size(text, H5T_VARIABLE));
-  operation.check(H5Tset_cset(text, H5T_CSET_UTF8));
   const char* const characters = value.c_str();
-  operation.write_attribute(file_, name, text, &characters);
+  operation.write_attribute(file_, name, operation.text_type(H5T_VARIABLE), &characters);
+}
+
+void Hdf5File::write_checked_text(const char* name, const std::string& value) {
+  Operation operation(path_, fmt::format("write {}", name));
+  operation.write_attribute(file_, name, operation.text_type(value.size() + 1), value.c_str());
+}
+
+bool Hdf5File::has_attribute(const char* name) const {
+  const Operation operation(path_, fmt::format("look for {}", name));
+  return operation.check(H5Aexists(file_, name)) > 0;
+}
+
+double Hdf5File::read_number(const char* attribute) const {
+  Operation operation(path_, fmt::format("read {}", attribute));
+  double value = 0;
+  operation.check(H5Aread(operation.single(file_, attribute), H5T_NATIVE_DOUBLE, &value));
+  return value;
+}
+
+std::string Hdf5File::read_text(const char* attribute) const {
+  Operation operation(path_, fmt::format("read {}", attribute));
+  const hid_t opened = operation.single(file_, attribute);
+  const hid_t type = operation.own(H5Aget_type(opened));
+  if (operation.check(H5Tis_variable_str(type)) == 0) {
+    std::vector<char> characters(H5Tget_size(type) + 1);
+    operation.check(H5Aread(opened, type, characters.data()));
+    return characters.data();
+  }
+  char* characters = nullptr;
+  operation.check(H5Aread(opened, type, static_cast<void*>(&characters)));
+  std::string text = characters == nullptr ? "" : characters;
+  H5free_memory(characters);
+  return text;
 }
 
 bool Hdf5File::has_dataset(const char* name) const {
@@ -151,19 +223,49 @@ Hdf5File::Shape Hdf5File::shape(const char* name) const {
   return {sizes.begin(), sizes.end()};
 }
 
+int Hdf5File::value_bytes(const char* name) const {
+  Operation operation(path_, fmt::format("read the type of {}", name));
+  const hid_t dataset = operation.own(H5Dopen2(file_, name, H5P_DEFAULT));
+  return static_cast<int>(H5Tget_size(operation.own(H5Dget_type(dataset))));
+}
+
 template <class Real>
-void Hdf5File::create_dataset(const char* name, const Shape& shape) {
+void Hdf5File::create_dataset(const char* name, const Shape& shape, const Shape& chunk) {
   Operation operation(path_, fmt::format("create {}", name));
+  const hid_t creation = operation.own(H5Pcreate(H5P_DATASET_CREATE));
+  operation.check(H5Pset_obj_track_times(creation, false));
+  if (chunk.empty()) {
+    operation.check(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
+    operation.check(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+  } else {
+    const std::vector<hsize_t> sizes(chunk.begin(), chunk.end());
+    operation.check(H5Pset_chunk(creation, static_cast<int>(sizes.size()), sizes.data()));
+    operation.check(H5Pset_fletcher32(creation));
+  }
   operation.own(H5Dcreate2(file_, name, native_type<Real>(), operation.space(shape), H5P_DEFAULT,
-                           H5P_DEFAULT, H5P_DEFAULT));
+                           creation, H5P_DEFAULT));
+}
+
+void Hdf5File::attach_scale(const char* name, int axis, const char* scale) {
+  Operation operation(path_, fmt::format("attach {} to {}", scale, name));
+  const hid_t coordinates = operation.own(H5Dopen2(file_, scale, H5P_DEFAULT));
+  if (operation.check(H5DSis_scale(coordinates)) == 0) {
+    operation.check(H5DSset_scale(coordinates, scale));
+  }
+  const hid_t dataset = operation.own(H5Dopen2(file_, name, H5P_DEFAULT));
+  operation.check(H5DSattach_scale(dataset, coordinates, axis));
 }
 
 template <class Real>
 void Hdf5File::write(const char* name, const Shape& first, const Shape& shape, const Real* values) {
   Operation operation(path_, fmt::format("write {}", name));
   const hid_t dataset = operation.own(H5Dopen2(file_, name, H5P_DEFAULT));
+  const hid_t transfer = operation.own(H5Pcreate(H5P_DATASET_XFER));
+#ifdef H5_HAVE_PARALLEL
+  if (is_collective_) operation.check(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
+#endif
   operation.check(H5Dwrite(dataset, native_type<Real>(), operation.space(shape),
-                           operation.block_of(dataset, first, shape), H5P_DEFAULT, values));
+                           operation.block_of(dataset, first, shape), transfer, values));
   operation.finish(dataset);
 }
 
@@ -175,8 +277,8 @@ void Hdf5File::read(const char* name, const Shape& first, const Shape& shape, Re
                           operation.block_of(dataset, first, shape), H5P_DEFAULT, values));
 }
 
-template void Hdf5File::create_dataset<float>(const char*, const Shape&);
-template void Hdf5File::create_dataset<double>(const char*, const Shape&);
+template void Hdf5File::create_dataset<float>(const char*, const Shape&, const Shape&);
+template void Hdf5File::create_dataset<double>(const char*, const Shape&, const Shape&);
 template void Hdf5File::write(const char*, const Shape&, const Shape&, const float*);
 template void Hdf5File::write(const char*, const Shape&, const Shape&, const double*);
 template void Hdf5File::read(const char*, const Shape&, const Shape&, float*) const;

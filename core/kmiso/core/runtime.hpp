@@ -22,6 +22,8 @@ namespace exit_status {
 inline constexpr int finished = 0;
 inline constexpr int failed = 1;
 inline constexpr int bad_input = 2;
+/// By a signal or the wall-clock limit. Schedulers know this status as "try again".
+inline constexpr int stopped = 75;
 }  // namespace exit_status
 
 /// Runs `body` on all ranks inside a Runtime, and returns the exit status. An exception is printed

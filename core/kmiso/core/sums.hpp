@@ -31,7 +31,35 @@ class Sums {
   double lost_[Count] = {};
 };
 
+/// Several maxima for one `reduce<Kokkos::Sum<Maxima<Count>>>`: adding keeps the larger.
+template <int Count>
+class Maxima {
+ public:
+  KOKKOS_INLINE_FUNCTION Maxima() {
+    for (double& largest : largest_) largest = Kokkos::reduction_identity<double>::max();
+  }
+
+  KOKKOS_INLINE_FUNCTION void add(int index, double value) {
+    largest_[index] = value > largest_[index] ? value : largest_[index];
+  }
+
+  KOKKOS_INLINE_FUNCTION Maxima& operator+=(const Maxima& other) {
+    for (int index = 0; index < Count; ++index) add(index, other.largest_[index]);
+    return *this;
+  }
+
+  KOKKOS_INLINE_FUNCTION double largest(int index) const { return largest_[index]; }
+
+ private:
+  double largest_[Count];
+};
+
 }  // namespace kmiso
+
+template <int Count>
+struct Kokkos::reduction_identity<kmiso::Maxima<Count>> {
+  KOKKOS_INLINE_FUNCTION static kmiso::Maxima<Count> sum() { return {}; }
+};
 
 template <int Count>
 struct Kokkos::reduction_identity<kmiso::Sums<Count>> {

@@ -63,6 +63,13 @@ Boundary<Real> standard_boundary(BoundaryKind kind, bool ghosts_start_valid) {
   return [kind](const BoundaryTask<Real>& task) { mirror(task, kind); };
 }
 
+template <class Real>
+bool is_fixed(const Boundary<Real>& boundary) {
+  return boundary.template target<FixedBoundary<Real>>() != nullptr;
+}
+
+template bool is_fixed(const Boundary<float>&);
+template bool is_fixed(const Boundary<double>&);
 template Boundary<float> standard_boundary(BoundaryKind, bool);
 template Boundary<double> standard_boundary(BoundaryKind, bool);
 

@@ -59,6 +59,9 @@ using Boundary = std::function<void(const BoundaryTask<Real>&)>;
 template <class Real>
 Boundary<Real> standard_boundary(BoundaryKind kind, bool ghosts_start_valid);
 
+template <class Real>
+bool is_fixed(const Boundary<Real>& boundary);
+
 template <class Function, class Real>
 concept BoundaryFunction = requires(const Function& function, Primitive<Real> image,
                                     Vec3<Real> at) {

@@ -4,6 +4,7 @@
 #include "kmiso/core/communicator.hpp"
 #include "kmiso/core/decomposition.hpp"
 #include "kmiso/physics/forcing.hpp"
+#include "kmiso/physics/repairs.hpp"
 
 namespace kmiso {
 
@@ -34,6 +35,9 @@ struct SchemeContext {
   Surroundings<Real>& surroundings;
 };
 
+/// The cleaning speed, as a share of the signal speed.
+inline constexpr double cleaning_share = 0.8;
+
 struct StepPlan {
   double time;
   double dt;
@@ -41,6 +45,8 @@ struct StepPlan {
   /// speed and damping rate as they were.
   double stable_dt;
   double signal_speed;
+
+  double cleaning_speed() const { return cleaning_share * signal_speed; }
 };
 
 template <class Real>
@@ -48,13 +54,6 @@ struct StepOutcome {
   double signal_speed = 0;
   /// If not null, the state is as it was, and this field shows why the step was too long.
   const Field<Real>* rejected = nullptr;
-};
-
-/// What the safeguards have done since the start.
-struct Repairs {
-  double cells = 0;         ///< Cell-steps that took first-order fluxes.
-  double retries = 0;       ///< Halvings of a step.
-  double floor_energy = 0;  ///< The volume integral of the energy that the floor added.
 };
 
 /// All ranks call `signal_speed` and `advance` together, and get the same answer.

@@ -1,31 +1,17 @@
 // The variables of one cell. Units are Gaussian: the magnetic pressure is B²/8π.
 #pragma once
 
-#include <array>
 #include <numbers>
 
 #include "kmiso/core/field.hpp"
 #include "kmiso/core/values.hpp"
+#include "kmiso/physics/slots.hpp"
 
 namespace kmiso {
 
 inline constexpr double pi = std::numbers::pi;
 /// Turns a magnetic field published with μ₀ = 1 into Gaussian units.
 inline constexpr double sqrt_four_pi = 2 / std::numbers::inv_sqrtpi;
-
-/// The components of the state field, and the conserved quantities that belong to them.
-namespace slot {
-inline constexpr int density = 0;
-inline constexpr int velocity = 1;  ///< Three components; conserved as momentum.
-inline constexpr int magnetic = 4;  ///< Three components.
-inline constexpr int energy = 7;    ///< Internal and per mass; conserved as total energy.
-inline constexpr int cleaning = 8;
-inline constexpr int count = 9;
-}  // namespace slot
-
-inline constexpr std::array<const char*, slot::count> field_names = {
-    "density",    "velocity_x", "velocity_y",      "velocity_z", "magnetic_x",
-    "magnetic_y", "magnetic_z", "specific_energy", "cleaning"};
 
 template <class T>
 struct Primitive {
@@ -80,6 +66,15 @@ template <class Value>
 KOKKOS_FORCEINLINE_FUNCTION Primitive<std::remove_const_t<Value>> read_cell(
     const FieldSpan<Value>& state, int i, int j, int k) {
   Slots<std::remove_const_t<Value>> values;
+  KMISO_UNROLL
+  for (int c = 0; c < slot::count; ++c) values[c] = state(c, i, j, k);
+  return to_primitive(values);
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Primitive<double> read_in_double(const FieldSpan<const Real>& state,
+                                                             int i, int j, int k) {
+  Slots<double> values;
   KMISO_UNROLL
   for (int c = 0; c < slot::count; ++c) values[c] = state(c, i, j, k);
   return to_primitive(values);

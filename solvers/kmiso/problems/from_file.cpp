@@ -1,7 +1,6 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "kmiso/core/field_file.hpp"
+#include "kmiso/core/field_transfer.hpp"
 #include "kmiso/problems/built_in.hpp"
 
 namespace kmiso::problems {
@@ -10,20 +9,14 @@ namespace {
 template <class Real>
 void read_state(const std::filesystem::path& path, const InitialTask<Real>& task) {
   const Hdf5File file(path, Hdf5File::Mode::read);
-  const FieldTransfer<Real> transfer(task.space, task.block);
-  const Hdf5File::Shape expected = dataset_shape(task.block.grid());
+  const FieldTransfer<Real> transfer(task.space, task.state.layout());
   for (int c = 0; c < slot::count; ++c) {
     const char* const name = field_names[c];
     if (!file.has_dataset(name)) {
       if (c != slot::density && c != slot::energy) continue;
       throw InputError(fmt::format("{} has no dataset {}", path.string(), name));
     }
-    if (const Hdf5File::Shape shape = file.shape(name); shape != expected) {
-      throw InputError(fmt::format("{}: {} has the shape ({}), but the grid's (nz, ny, nx) is ({})",
-                                   path.string(), name, fmt::join(shape, ", "),
-                                   fmt::join(expected, ", ")));
-    }
-    transfer.read(file, name, task.state, c);
+    transfer.read(file, name, task.block, task.state, c);
   }
 }
 

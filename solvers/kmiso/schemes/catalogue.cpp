@@ -118,7 +118,11 @@ SchemeTraits scheme_traits(const Config& config) {
   // The one further component holds the marks, or MISO's viscosity speed.
   return {detail::uses_weno(config) ? 3 : 2,
           detail::chosen_method(config).work_fields() * slot::count + 1,
-          scheme_name(config) != "miso"};
+          scheme_name(config) != "miso", cleaning_of(scheme_name(config))};
+}
+
+Cleaning cleaning_of(const std::string& scheme) {
+  return scheme == "miso" ? Cleaning::plain : Cleaning::energetic;
 }
 
 template <class Real>

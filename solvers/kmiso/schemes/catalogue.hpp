@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "kmiso/core/config/config.hpp"
+#include "kmiso/physics/equations.hpp"
 #include "kmiso/physics/scheme.hpp"
 #include "kmiso/schemes/runge_kutta.hpp"
 
@@ -13,13 +14,15 @@ namespace kmiso {
 struct SchemeTraits {
   int ghost_width;
   int work_components;  ///< Of the scheme's own fields, all together.
-  bool is_guarded;      ///< It starts gently and repairs bad cells, and its cleaning has energy.
+  bool is_guarded;      ///< It starts gently and repairs bad cells.
+  Cleaning cleaning;
 };
 
 Schema scheme_keys();
 /// Fills in the defaults that depend on the scheme, and refuses or explains keys of other schemes.
 void complete_scheme_keys(Config& config, const Grid& grid);
 SchemeTraits scheme_traits(const Config& config);
+Cleaning cleaning_of(const std::string& scheme);
 
 template <class Real>
 std::unique_ptr<Scheme<Real>> make_scheme(const Config& config, const SchemeContext<Real>& context);

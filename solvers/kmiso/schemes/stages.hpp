@@ -9,9 +9,6 @@
 
 namespace kmiso::detail {
 
-/// The cleaning speed, as a share of the signal speed.
-inline constexpr double cleaning_share = 0.8;
-
 /// What is left of the cleaning scalar after a duration: it decays over two stable steps.
 inline double cleaning_damping(const StepPlan& plan, double duration) {
   return std::exp(-duration / (2 * plan.stable_dt));

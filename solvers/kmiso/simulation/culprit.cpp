@@ -31,18 +31,18 @@ using Describe = std::function<std::string(const Primitive<Real>&, const std::st
 template <class Real, class Test>
 std::string describe_first(const Culprit<Real>& search, const Test& test,
                            const std::type_identity_t<Describe<Real>>& describe) {
-  const Grid& grid = search.block.grid();
-  const Box whole{{0, 0, 0}, {grid[0].cells, grid[1].cells, grid[2].cells}};
-  const Geometry geometry(search.block);
+  const Grid& grid = search.site.block.grid();
+  const Box whole = whole_box(grid);
+  const Geometry geometry(search.site.block);
   const auto values = search.state.const_span();
   const std::int64_t own = reduce<Kokkos::Min<std::int64_t>>(
-      "kmiso::find_cell", search.space, search.state.layout().interior(),
+      "kmiso::find_cell", search.site.space, search.state.layout().interior(),
       KOKKOS_LAMBDA(int i, int j, int k, std::int64_t& least) {
         const Vec3<int> cell = geometry.global_index(i, j, k);
         if (test(read_cell(values, i, j, k)))
           least = simd::min(least, whole.position(cell.x, cell.y, cell.z));
       });
-  const Communicator& ranks = search.ranks;
+  const Communicator& ranks = search.site.ranks;
   std::int64_t position = ranks.min(own);
   if (position == INT64_MAX) return "";
 
@@ -99,8 +99,8 @@ std::string Culprit<Real>::bad_value() const {
 template <class Real>
 std::string Culprit<Real>::fastest_cell() const {
   const auto values = state.const_span();
-  const double most = ranks.max(reduce<Kokkos::Max<double>>(
-      "kmiso::find_fastest", space, state.layout().interior(),
+  const double most = site.ranks.max(reduce<Kokkos::Max<double>>(
+      "kmiso::find_fastest", site.space, state.layout().interior(),
       KOKKOS_LAMBDA(int i, int j, int k, double& largest) {
         largest = simd::max(energy_per_mass(read_cell(values, i, j, k)), largest);
       }));

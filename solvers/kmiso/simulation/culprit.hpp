@@ -2,8 +2,7 @@
 
 #include <string>
 
-#include "kmiso/core/communicator.hpp"
-#include "kmiso/core/decomposition.hpp"
+#include "kmiso/core/site.hpp"
 #include "kmiso/physics/state.hpp"
 
 namespace kmiso::detail {
@@ -11,9 +10,7 @@ namespace kmiso::detail {
 /// Names the cell that ends a run. All ranks ask together, and get the same text.
 template <class Real>
 struct Culprit {
-  const ExecutionSpace& space;
-  const Communicator& ranks;
-  const Decomposition& block;
+  const Site& site;
   const Field<Real>& state;
 
   /// The first value that is not finite, or density or energy that is not positive, as in

@@ -1,39 +1,65 @@
 #include "kmiso/simulation/diagnostics.hpp"
 
+#include <cmath>
+
 #include "kmiso/core/loops.hpp"
 #include "kmiso/core/sums.hpp"
-#include "kmiso/physics/equations.hpp"
 
 namespace kmiso {
 
 template <class Real>
-Totals integrate(const ExecutionSpace& space, const Communicator& ranks, const Decomposition& block,
-                 const Field<Real>& state, bool cleaning_has_energy) {
+Totals integrate(const Site& site, const Field<Real>& state, Cleaning cleaning) {
+  constexpr int count = 7;
   const auto values = state.const_span();
-  const Sums<4> sums = reduce<Kokkos::Sum<Sums<4>>>(
-      "kmiso::totals", space, state.layout().interior(),
-      KOKKOS_LAMBDA(int i, int j, int k, Sums<4>& partial) {
-        Slots<double> cell;
-        for (int c = 0; c < slot::count; ++c) cell[c] = values(c, i, j, k);
-        const Primitive<double> q = to_primitive(cell);
-        const double kinetic = q.density * dot(q.velocity, q.velocity) / 2;
-        const double magnetic = per_four_pi<double> * dot(q.magnetic, q.magnetic) / 2;
-        const double cleaning =
-            cleaning_has_energy ? per_four_pi<double> * q.cleaning * q.cleaning / 2 : 0;
+  const Sums<count> sums = reduce<Kokkos::Sum<Sums<count>>>(
+      "kmiso::totals", site.space, state.layout().interior(),
+      KOKKOS_LAMBDA(int i, int j, int k, Sums<count>& partial) {
+        Primitive<double> q = read_in_double(values, i, j, k);
+        if (cleaning == Cleaning::plain) q.cleaning = 0;
         partial.add(0, q.density);
-        partial.add(1, q.density * q.specific_energy + kinetic + magnetic + cleaning);
-        partial.add(2, kinetic);
-        partial.add(3, magnetic);
+        partial.add(1, Equations<double, Cleaning::energetic>::total_energy(q));
+        partial.add(2, q.density * dot(q.velocity, q.velocity) / 2);
+        partial.add(3, per_four_pi<double> * dot(q.magnetic, q.magnetic) / 2);
+        for (int axis = 0; axis < 3; ++axis) partial.add(4 + axis, q.density * q.velocity[axis]);
       });
-  std::array<double, 4> totals{};
-  for (int n = 0; n < 4; ++n) totals[n] = sums.total(n) * block.grid().cell_volume();
-  ranks.sum(totals);
-  return {totals[0], totals[1], totals[2], totals[3]};
+  std::array<double, count> totals{};
+  for (int n = 0; n < count; ++n) totals[n] = sums.total(n) * site.block.grid().cell_volume();
+  site.ranks.sum(totals);
+  return {totals[0], totals[1], totals[2], totals[3], {totals[4], totals[5], totals[6]}};
 }
 
-template Totals integrate(const ExecutionSpace&, const Communicator&, const Decomposition&,
-                          const Field<float>&, bool);
-template Totals integrate(const ExecutionSpace&, const Communicator&, const Decomposition&,
-                          const Field<double>&, bool);
+template <class Real>
+Extremes find_extremes(const Site& site, const Field<Real>& state, const IdealGas<double>& gas) {
+  const Grid& grid = site.block.grid();
+  Vec3<int> reach;
+  Vec3<double> weight;
+  for (int axis = 0; axis < 3; ++axis) {
+    reach[axis] = grid[axis].active() ? 1 : 0;
+    weight[axis] = reach[axis] * grid.smallest_spacing() / (2 * grid[axis].spacing());
+  }
+  const auto values = state.const_span();
+  const Maxima<4> maxima = reduce<Kokkos::Sum<Maxima<4>>>(
+      "kmiso::extremes", site.space, state.layout().interior(),
+      KOKKOS_LAMBDA(int i, int j, int k, Maxima<4>& partial) {
+        constexpr int b = slot::magnetic;
+        const Vec3<double> jumps = {
+            double{values(b, i + reach.x, j, k)} - values(b, i - reach.x, j, k),
+            double{values(b + 1, i, j + reach.y, k)} - values(b + 1, i, j - reach.y, k),
+            double{values(b + 2, i, j, k + reach.z)} - values(b + 2, i, j, k - reach.z)};
+        const Primitive<double> q = read_in_double(values, i, j, k);
+        partial.add(0, simd::abs(dot(weight, jumps)));
+        partial.add(1, dot(q.magnetic, q.magnetic));
+        partial.add(2, -q.density);
+        partial.add(3, -gas.pressure(q.density, q.specific_energy));
+      });
+  std::array<double, 4> largest{};
+  for (int n = 0; n < 4; ++n) largest[n] = site.ranks.max(maxima.largest(n));
+  return {largest[1] > 0 ? largest[0] / std::sqrt(largest[1]) : 0, -largest[2], -largest[3]};
+}
+
+template Totals integrate(const Site&, const Field<float>&, Cleaning);
+template Totals integrate(const Site&, const Field<double>&, Cleaning);
+template Extremes find_extremes(const Site&, const Field<float>&, const IdealGas<double>&);
+template Extremes find_extremes(const Site&, const Field<double>&, const IdealGas<double>&);
 
 }  // namespace kmiso

@@ -55,6 +55,11 @@ Environment<Real>::Environment(const Config& config, const Problem<Real>& proble
 }
 
 template <class Real>
+bool Environment<Real>::has_fixed_boundary() const {
+  return std::ranges::any_of(boundaries_, is_fixed<Real>);
+}
+
+template <class Real>
 int Environment<Real>::rate_components(const Problem<Real>& problem) {
   RateCount most = RateCount::none;
   for (const auto& term : problem.parts().terms) most = std::max(most, term->changes());

@@ -19,6 +19,8 @@ class Environment final : public Surroundings<Real> {
   void fill_plain_ghosts(const Field<Real>& field) override;
   Forcing<Real> forcing(const Field<Real>& state, double time) override;
 
+  bool has_fixed_boundary() const;
+
   /// The components of the field that holds the terms' rates.
   static int rate_components(const Problem<Real>& problem);
 

@@ -8,6 +8,7 @@
 #include "kmiso/boundaries/boundary.hpp"
 #include "kmiso/core/memory.hpp"
 #include "kmiso/schemes/catalogue.hpp"
+#include "kmiso/storage/keys.hpp"
 
 namespace kmiso {
 namespace {
@@ -15,7 +16,6 @@ namespace {
 // Cell indices along an axis are ints, and offsets have 64 bits.
 constexpr double most_cells_per_axis = 1e9;
 constexpr double most_cells = 1e16;
-constexpr double most_outputs = 1e9;
 
 std::string size_key(int axis) { return fmt::format("grid.{}_size", "ijk"[axis]); }
 std::string lower_key(int axis) { return fmt::format("grid.{}_min", axis_names[axis]); }
@@ -73,7 +73,13 @@ Schema run_keys() {
           .by_default("0"),
       Key::real("time.tend", "End time; each run starts at 0").above(0).required(),
       Key::real("time.dt_output", "Interval between snapshots").above(0).required(),
-      Key::integer("time.max_steps", "Stop after this many steps, with a snapshot").at_least(0),
+      Key::integer(
+          "time.max_steps",
+          "Stop at this step, counted from the start of the run, with a snapshot and a checkpoint")
+          .at_least(0),
+      Key::real("time.max_wall_seconds",
+                "Stop after this much wall-clock time, with a checkpoint and exit status 75")
+          .above(0),
       Key::real("time.min_dt",
                 "The run fails if its step must be shorter than this. The default is a billionth "
                 "of the time reached")
@@ -81,36 +87,16 @@ Schema run_keys() {
       Key::real("gravity.uniform", "An acceleration `[gx, gy, gz]`, added to the problem's own")
           .list(3, 3)
           .by_default(Key::Words{"0", "0", "0"}),
-      Key::boolean("io.enabled", "`false` turns off all files and the progress line")
-          .by_default("true")
-          .formerly("base.io_enabled"),
-      Key::text("io.save_dir", "The output folder, from the folder of the configuration file")
-          .by_default("data/")
-          .formerly("base.save_dir"),
-      Key::boolean("io.overwrite", "`true` lets a fresh start replace an earlier run's files")
-          .by_default("false"),
-      Key::boolean("io.continue", "Accepted, but a run cannot be resumed: see `io.overwrite`")
-          .by_default("true")
-          .formerly("base.continue"),
-      Key::integer("io.n_output_digits", "Width of the number in a snapshot's name")
-          .at_least(1)
-          .at_most(32)
-          .by_default("8")
-          .formerly("time.n_output_digits")
-          .formerly("mhd.n_output_digits"),
   };
 }
 
 /// MISO writes these into the configurations that it saves.
 Schema idle_miso_keys() {
-  const std::string folder = "No effect: a folder of MISO's own file format";
   const std::string transfer = "No effect: a setting of MISO's radiative transfer";
   return {
-      Key::text("io.time_save_dir", folder).formerly("time.time_save_dir"),
-      Key::text("io.mpi_save_dir", folder).formerly("mpi.mpi_save_dir"),
-      Key::text("io.mhd_save_dir", folder).formerly("mhd.mhd_save_dir"),
-      Key::text("io.rt_save_dir", folder).formerly("rt.save_dir"),
-      Key::choice("data_type.Endian", {"little", "big"}, "No effect: HDF5 records the byte order"),
+      Key::text("io.rt_save_dir", transfer).formerly("rt.save_dir"),
+      Key::choice("data_type.Endian", {"little", "big"},
+                  "No effect: files record their own byte order"),
       Key::real("mhd.resistivity.cfl_number", "No effect: there is no resistivity").above(0),
       Key::integer("rt.num_rays", transfer).at_least(24).at_most(24),
       Key::real("rt.tolerance", transfer).above(0),
@@ -158,7 +144,8 @@ std::string boundary_key(int axis) { return fmt::format("domain.boundary.{}", ax
 
 Schema simulation_keys() {
   Schema keys;
-  for (const Schema& part : {run_keys(), domain_keys(), scheme_keys(), idle_miso_keys()}) {
+  for (const Schema& part :
+       {run_keys(), detail::io_keys(), domain_keys(), scheme_keys(), idle_miso_keys()}) {
     keys.insert(keys.end(), part.begin(), part.end());
   }
   return keys;
@@ -167,17 +154,18 @@ Schema simulation_keys() {
 Config configure(const Input& input, const Schema& problem_keys) {
   Schema keys = simulation_keys();
   keys.insert(keys.begin(), problem_keys.begin(), problem_keys.end());
+  for (const std::string& name : detail::light_output_names(input)) {
+    const Schema more = detail::light_output_keys(name);
+    keys.insert(keys.end(), more.begin(), more.end());
+  }
   Config config(input, keys);
   complete_scheme_keys(config, read_grid(config));
+  detail::complete_io_keys(config, read_grid(config));
   if (config.has("physics.rt") && config.get<bool>("physics.rt")) {
     throw config.error("physics.rt", "must be false: kmiso has no radiative transfer");
   }
   if (config.has("physics.mhd") && !config.get<bool>("physics.mhd")) {
     throw config.error("physics.mhd", "must be true");
-  }
-  if (config.get<double>("time.tend") > most_outputs * config.get<double>("time.dt_output") &&
-      !config.has("time.max_steps")) {
-    throw config.error("time.dt_output", fmt::format("gives more than {:g} outputs", most_outputs));
   }
   return config;
 }

@@ -8,6 +8,7 @@
 
 #include "kmiso/boundaries/boundary.hpp"
 #include "kmiso/core/noise.hpp"
+#include "kmiso/simulation/history_column.hpp"
 #include "kmiso/terms/pointwise_source.hpp"
 
 namespace kmiso {
@@ -71,6 +72,7 @@ class Problem {
     std::array<Boundary<Real>, 6> boundaries;  ///< These come before the kinds.
     std::vector<std::shared_ptr<const Term<Real>>> terms;
     Vec3<double> gravity;
+    std::vector<HistoryColumn<Real>> history_columns;
   };
 
   /// `State function(Position at)`, or `State function(Position at, Noise noise)`.
@@ -115,6 +117,20 @@ class Problem {
 
   /// A uniform acceleration, to which `gravity.uniform` is added.
   void set_gravity(const Vec3<double>& acceleration) { parts_.gravity = acceleration; }
+
+  /// A column of history.csv, from `double function(State cell, Position at)`.
+  template <MeasureFunction Function>
+  void add_history(const std::string& name, Summary summary, const Function& function) {
+    add_history(name, [summary, function](const HistoryTask<Real>& task) {
+      return detail::summarise(task, summary, function);
+    });
+  }
+
+  /// A column from a host function, which all ranks call together. Rank 0's value is written.
+  void add_history(const std::string& name,
+                   const std::function<double(const HistoryTask<Real>&)>& measure) {
+    parts_.history_columns.push_back({name, measure});
+  }
 
   const Parts& parts() const { return parts_; }
 

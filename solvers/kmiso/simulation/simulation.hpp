@@ -20,7 +20,8 @@ namespace kmiso {
 template <class Real>
 class Simulation {
  public:
-  /// MPI and Kokkos must be running. Throws InputError on all ranks if the run cannot start.
+  /// Resumes the run in `io.save_dir`, if there is one. MPI and Kokkos must be running. Throws
+  /// InputError on all ranks if the run cannot start.
   Simulation(const Config& config, const Problem<Real>& problem, MPI_Comm comm = MPI_COMM_WORLD,
              const ExecutionSpace& space = ExecutionSpace());
   ~Simulation();
@@ -32,9 +33,16 @@ class Simulation {
   void step();
   /// Steps to the end.
   void run();
+  /// Makes the next step the last, with a checkpoint. One rank may ask alone, from any thread.
+  void request_stop();
 
   const Clock& clock() const;
-  bool finished() const { return clock().finished(); }
+  /// True at the end of the run, and after an early stop.
+  bool finished() const;
+  /// True if `request_stop` or `time.max_wall_seconds` has ended the run before its end.
+  bool stopped_early() const;
+  /// True if the first state came from an earlier run, and not from the problem.
+  bool resumed() const;
 
   /// This rank's cells; `slot` names the components. Call `state_changed` after writing to them.
   const Field<Real>& state() const;

@@ -117,7 +117,11 @@ std::filesystem::path Config::path(const std::string& name) const {
 }
 
 void Config::suggest(const std::string& name, const Key::Words& items) {
-  if (!has(name)) settings_[name] = {declared(name).normalise(items, items.size() > 1).value(), ""};
+  if (!has(name)) force(name, items);
+}
+
+void Config::force(const std::string& name, const Key::Words& items) {
+  settings_[name] = {declared(name).normalise(items, items.size() > 1).value(), ""};
 }
 
 void Config::note_if_given(const std::string& name, const std::string& remark) {
@@ -139,6 +143,23 @@ std::string Config::to_yaml() const {
     node = YAML::Load(key.spell(items(key.name())));
   }
   return YAML::Dump(root) + "\n";
+}
+
+std::vector<Config::Change> Config::changes_since(const Input& earlier) const {
+  std::map<std::string, Change> keys;
+  for (const Input::Entry& entry : earlier.entries()) {
+    const Key* const key = find_key(entry.name, schema_);
+    const auto valid = key != nullptr ? key->normalise(entry.items, entry.is_list) : std::nullopt;
+    keys[key != nullptr ? key->name() : entry.name].before =
+        valid ? key->spell(*valid) : fmt::format("{}", fmt::join(entry.items, ", "));
+  }
+  for (const auto& [name, setting] : settings_)
+    keys[name].now = declared(name).spell(setting.items);
+  std::vector<Change> changes;
+  for (const auto& [name, key] : keys) {
+    if (key.before != key.now) changes.push_back({name, key.before, key.now});
+  }
+  return changes;
 }
 
 }  // namespace kmiso

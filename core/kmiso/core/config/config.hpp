@@ -18,6 +18,7 @@ class Config {
   /// Throws an InputError that lists the faults, each with its line and the nearest valid name.
   Config(const Input& input, Schema schema);
 
+  const Schema& schema() const { return schema_; }
   /// True if the key has a value, the user's or a default.
   bool has(const std::string& name) const;
   /// True if the user set the key.
@@ -43,6 +44,9 @@ class Config {
   /// Gives a value to a key that has none, for defaults that depend on other keys.
   void suggest(const std::string& name, const Key::Words& items);
 
+  /// Sets a key, whatever it was.
+  void force(const std::string& name, const Key::Words& items);
+
   /// Adds a note about a key, if the user set it.
   void note_if_given(const std::string& name, const std::string& remark);
 
@@ -53,6 +57,15 @@ class Config {
   const std::vector<std::string>& notes() const { return notes_; }
   /// The keys in force, as a configuration file.
   std::string to_yaml() const;
+
+  /// Values as YAML, and empty where the key has none.
+  struct Change {
+    std::string name;
+    std::string before;
+    std::string now;
+  };
+  /// The keys that differ from an earlier configuration, which need not fit this schema.
+  std::vector<Change> changes_since(const Input& earlier) const;
 
  private:
   struct Setting {

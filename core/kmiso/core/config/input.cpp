@@ -1,14 +1,17 @@
 #include "kmiso/core/config/input.hpp"
 
 #include <fmt/format.h>
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <map>
 
 #include "kmiso/core/communicator.hpp"
+#include "kmiso/core/config/yaml_text.hpp"
 #include "kmiso/core/error.hpp"
 
 namespace kmiso {
@@ -95,11 +98,7 @@ class Flattener {
 }  // namespace
 
 Input Input::load(const std::filesystem::path& file, MPI_Comm comm) {
-  const Communicator ranks(comm);
-  std::string text;
-  ranks.on_rank(0, [&] { text = read_file(file); });
-  ranks.broadcast(text, 0);
-  return parse(text, file);
+  return parse(Communicator(comm).from_root([&] { return read_file(file); }), file);
 }
 
 Input Input::parse(const std::string& yaml, const std::filesystem::path& file) {
@@ -109,7 +108,9 @@ Input Input::parse(const std::string& yaml, const std::filesystem::path& file) {
   }
   std::vector<YAML::Node> documents;
   try {
-    documents = YAML::LoadAll(yaml);
+    documents = YAML::LoadAll(detail::checked_yaml(yaml, name));
+  } catch (const YAML::DeepRecursion& error) {
+    throw InputError(fmt::format("{}, line {}: nested too deeply", name, error.mark.line + 1));
   } catch (const YAML::Exception& error) {
     throw InputError(
         fmt::format("{}, line {}: not valid YAML: {}", name, error.mark.line + 1, error.msg));
@@ -128,6 +129,12 @@ Input Input::parse(const std::string& yaml, const std::filesystem::path& file) {
   return input;
 }
 
+const Input::Entry* Input::find(const std::string& name) const {
+  const auto last = std::find_if(entries_.rbegin(), entries_.rend(),
+                                 [&](const Entry& entry) { return entry.name == name; });
+  return last == entries_.rend() ? nullptr : &*last;
+}
+
 Input& Input::set(const std::string& assignment) {
   const std::string origin = "command line";
   const std::size_t equals = assignment.find('=');
@@ -137,7 +144,8 @@ Input& Input::set(const std::string& assignment) {
   const std::string text = assignment.substr(equals + 1);
   try {
     // Only lists go through YAML, so that '#' and ':' in a path stay text.
-    const YAML::Node value = text.starts_with('[') ? YAML::Load(text) : YAML::Node(text);
+    const YAML::Node value =
+        text.starts_with('[') ? YAML::Load(detail::checked_yaml(text, origin)) : YAML::Node(text);
     Flattener(origin, entries_).add_value(assignment.substr(0, equals), value, origin);
   } catch (const YAML::Exception& error) {
     throw InputError(

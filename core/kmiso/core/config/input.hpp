@@ -28,6 +28,8 @@ class Input {
   Input& set(const std::string& assignment);
 
   const std::vector<Entry>& entries() const { return entries_; }
+  /// The last entry of this name, or null.
+  const Entry* find(const std::string& name) const;
   const std::filesystem::path& file() const { return file_; }
 
  private:

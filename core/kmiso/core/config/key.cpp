@@ -127,7 +127,8 @@ std::string Key::describe_values() const {
   if (lower_) one += fmt::format(" {} {}", lower_excluded_ ? ">" : ">=", *lower_);
   if (upper_) one += fmt::format("{} <= {}", lower_ ? " and" : "", *upper_);
   if (most_items_ == 1) return one;
-  if (fewest_items_ == 1) return fmt::format("{}, or a list of {} of these", one, most_items_);
+  if (fewest_items_ == 1)
+    return fmt::format("{}, or a list of up to {} of these", one, most_items_);
   return fmt::format("a list of {} items, each {}", most_items_, one);
 }
 
@@ -138,7 +139,12 @@ std::string Key::complaint(const Words& items, bool is_list) const {
   } else {
     text += items.empty() ? ", but has no value" : fmt::format(", not '{}'", items[0]);
   }
-  for (const std::string& item : items) {
+  for (std::string item : items) {
+    const bool has_comma = item.find(',') != std::string::npos;
+    std::ranges::replace(item, ',', '.');
+    if (has_comma && type_ != Type::choice && parse_number(item)) {
+      return text + ". Write a point for a decimal comma, and no comma between thousands";
+    }
     if (type_ != Type::choice || normalise_item(item)) continue;
     return fmt::format("{}; the nearest is {}", text, nearest(item, choices_));
   }

@@ -33,7 +33,7 @@ class CentralScheme final : public Scheme<Real> {
   }
 
   StepOutcome<Real> advance(const Field<Real>& state, const StepPlan& plan) override {
-    const Physics equations{gas_, static_cast<Real>(cleaning_share * plan.signal_speed)};
+    const Physics equations{gas_, static_cast<Real>(plan.cleaning_speed())};
     if (!stages_.run_all(state, plan, equations)) return {.rejected = &stages_.result()};
 
     const SchemeContext<Real>& context = stages_.context();

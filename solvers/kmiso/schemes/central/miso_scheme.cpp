@@ -47,7 +47,7 @@ class MisoScheme final : public Scheme<Real> {
   }
 
   StepOutcome<Real> advance(const Field<Real>& state, const StepPlan& plan) override {
-    const Physics equations{gas_, static_cast<Real>(cleaning_share * plan.signal_speed)};
+    const Physics equations{gas_, static_cast<Real>(plan.cleaning_speed())};
     for (int stage = 0; stage <= stages_.last(); ++stage) {
       const double duration = stages_.method().stages[stage].share * plan.dt;
       const MisoEnding<Real> ending{StateAccess<Real>(stages_.output(stage)),

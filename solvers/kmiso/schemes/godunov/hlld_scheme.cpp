@@ -22,7 +22,7 @@ class HlldScheme final : public Scheme<Real> {
   }
 
   StepOutcome<Real> advance(const Field<Real>& state, const StepPlan& plan) override {
-    const Physics equations{gas_, static_cast<Real>(cleaning_share * plan.signal_speed)};
+    const Physics equations{gas_, static_cast<Real>(plan.cleaning_speed())};
     if (!stages_.run_all(state, plan, equations)) return {.rejected = &stages_.result()};
     stages_.template measure<SignalSpeed>(equations, stages_.result(), state);
     stages_.context().surroundings.fill_ghosts(state, plan.time + plan.dt);

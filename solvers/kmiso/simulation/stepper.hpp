@@ -1,0 +1,55 @@
+#pragma once
+
+#include "kmiso/core/memory.hpp"
+#include "kmiso/schemes/catalogue.hpp"
+#include "kmiso/simulation/clock.hpp"
+#include "kmiso/simulation/environment.hpp"
+
+namespace kmiso::detail {
+
+/// Owns a state, and takes it through time. All ranks call its members together.
+template <class Real>
+class Stepper {
+ public:
+  Stepper(const Config& config, const Problem<Real>& problem, const Site& site,
+          const Layout& layout);
+
+  static MemoryNeed memory_need(const Config& config, const Problem<Real>& problem,
+                                const Decomposition& block, const Layout& layout);
+
+  const Field<Real>& state() const { return state_; }
+  Cleaning cleaning() const { return traits_.cleaning; }
+  /// True if some boundary keeps values of the first state that it sees.
+  bool has_fixed_boundary() const;
+
+  /// Makes the ghost cells and the signal speed match the state. False if it is not physical.
+  bool take_state(double time);
+  /// Names the value that makes the state unphysical.
+  std::string bad_cell() const;
+  /// Goes on from a taken state that an earlier run left, perhaps under another scheme.
+  void carry_on(double time, const Repairs& earlier, Cleaning earlier_cleaning);
+
+  /// One step, halved until it holds. Throws RunError on all ranks if there is none that does.
+  void advance(Clock& clock);
+  Repairs repairs() const;
+
+ private:
+  StepOutcome<Real> attempt(const StepPlan& plan, std::int64_t step);
+
+  Site site_;
+  SchemeTraits traits_;
+  double cfl_length_;
+  double min_dt_;
+  Field<Real> state_;
+  Environment<Real> environment_;
+  std::unique_ptr<Scheme<Real>> scheme_;
+  double signal_speed_ = 0;
+  Repairs beside_scheme_;  ///< The retries, and all that earlier runs did.
+};
+
+RunError step_failure(std::int64_t step, double time, const std::string& cause);
+
+extern template class Stepper<float>;
+extern template class Stepper<double>;
+
+}  // namespace kmiso::detail

@@ -1,0 +1,187 @@
+#include "kmiso/storage/state_files.hpp"
+
+#include <numeric>
+
+#include "kmiso/core/checksum.hpp"
+#include "kmiso/core/geometry.hpp"
+#include "kmiso/core/version.hpp"
+#include "kmiso/physics/slots.hpp"
+#include "kmiso/storage/means.hpp"
+
+namespace kmiso::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t chunk_cells = 1 << 16;
+
+LightOutput everything() {
+  LightOutput all{snapshot_series, std::vector<int>(slot::count), {}, {}, {}};
+  std::iota(all.components.begin(), all.components.end(), 0);
+  return all;
+}
+
+/// The first rank's block starts at cell 0, so its geometry takes global indices.
+void write_coordinates(Hdf5File& file, const Decomposition& first_block,
+                       const LightOutput& output) {
+  const Geometry geometry(first_block);
+  std::string sliced;
+  std::string averaged;
+  for (int axis = 0; axis < 3; ++axis) {
+    const GridAxis& along = first_block.grid()[axis];
+    std::vector<double> centres(output.cells(first_block.grid(), axis));
+    for (int index = 0; index < std::ssize(centres); ++index) {
+      centres[index] = output.mean[axis]
+                           ? (along.lower + along.upper) / 2
+                           : geometry.coordinate(axis, output.slice[axis].value_or(index));
+    }
+    const std::string name(1, axis_names[axis]);
+    file.create_dataset<double>(name.c_str(), {std::ssize(centres)});
+    file.write(name.c_str(), {0}, {std::ssize(centres)}, centres.data());
+    file.write_attribute((name + "_procs").c_str(), std::int64_t{first_block.ranks()[axis]});
+    if (output.slice[axis]) sliced += name;
+    if (output.mean[axis]) averaged += name;
+  }
+  if (!sliced.empty()) file.write_attribute("slice", sliced);
+  if (!averaged.empty()) file.write_attribute("mean", averaged);
+}
+
+/// A file with its outline, and without regions or values. The arguments must outlive it.
+template <class Stored>
+SharedFile<Stored> outlined(const Decomposition& block, const RunRecord& record,
+                            const LightOutput& output, const Hdf5File::Shape& chunk) {
+  const Grid& grid = block.grid();
+  const Hdf5File::Shape shape = {output.cells(grid, 2), output.cells(grid, 1),
+                                 output.cells(grid, 0)};
+  SharedFile<Stored> content;
+  for (const int c : output.components) content.datasets.push_back(field_names[c]);
+
+  // HDF5 stores whole chunks, each with its checksum and its line in an index.
+  const Hdf5File::Shape& unit = chunk.empty() ? shape : chunk;
+  std::int64_t units = std::ssize(output.components);
+  for (int axis = 0; axis < 3; ++axis) units *= (shape[axis] - 1) / unit[axis] + 1;
+  content.bytes = (1 << 16) + 3 * std::ssize(record.config) +
+                  (shape[0] + shape[1] + shape[2]) * std::int64_t{sizeof(double)} +
+                  units * (unit[0] * unit[1] * unit[2] * std::int64_t{sizeof(Stored)} + 64);
+
+  if (content.bytes > 16 * Hdf5File::alignment)
+    content.bytes += Hdf5File::alignment * std::ssize(output.components);
+
+  content.outline = [&block, &record, &output, shape, chunk](Hdf5File& file) {
+    file.write_attribute("format_version", format_version);
+    file.write_attribute("time", record.time);
+    file.write_attribute("step", record.step);
+    file.write_attribute("config", record.config);
+    file.write_attribute("kmiso_version", version);
+    if (output.name == snapshot_series) record.write(file);
+    write_coordinates(file, block, output);
+    for (const int c : output.components) {
+      file.create_dataset<Stored>(field_names[c], shape, chunk);
+      for (int axis = 0; axis < 3; ++axis) {
+        file.attach_scale(field_names[c], axis, std::array{"z", "y", "x"}[axis]);
+      }
+    }
+  };
+  return content;
+}
+
+/// The cells of a block that an output takes, and where the block's first cell lies in its file.
+struct Selection {
+  Box cells;
+  std::array<int, 3> offset;
+
+  Selection(const Decomposition& block, const Layout& layout, const LightOutput& output)
+      : cells(layout.interior()), offset(block.offset()) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!output.slice[axis]) continue;
+      const int index = *output.slice[axis] - block.offset()[axis];
+      cells = overlap(cells, cells.with(axis, index, index + 1));
+      offset[axis] = -index;
+    }
+  }
+};
+
+template <class Stored, class Real>
+void write_cells(const StateFiles<Real>& files, const fs::path& path, const RunRecord& record,
+                 const LightOutput& output, const Hdf5File::Shape& chunk = {}) {
+  const Selection selection(files.site.block, files.state.layout(), output);
+  const std::vector<Box> pieces = files.transfer.pieces(selection.cells);
+  SharedFile<Stored> content = outlined<Stored>(files.site.block, record, output, chunk);
+  for (const Box& piece : pieces)
+    content.regions.push_back(dataset_region(piece, selection.offset));
+  content.values = [&](int dataset, int piece) {
+    return files.transfer.template gather<Stored>(files.state, output.components[dataset],
+                                                  pieces[piece]);
+  };
+  if (!chunk.empty()) {
+    content.check = [&](const Hdf5File& file) {
+      for (const char* const dataset : content.datasets) {
+        for (const Region& region : content.regions) files.transfer.test(file, dataset, region);
+      }
+    };
+  }
+  content.publish(path, files.site.ranks);
+}
+
+template <class Stored, class Real>
+void write_means(const StateFiles<Real>& files, const fs::path& path, const RunRecord& record,
+                 const LightOutput& output) {
+  const Means means =
+      average(files.site, files.transfer, files.state,
+              Selection(files.site.block, files.state.layout(), output).cells, output);
+  const std::vector<Box> pieces = files.transfer.pieces(means.cells);
+  SharedFile<Stored> content = outlined<Stored>(files.site.block, record, output, {});
+  for (const Box& piece : pieces) content.regions.push_back(dataset_region(piece, {}));
+  std::vector<Stored> dense;
+  content.values = [&](int dataset, int n) {
+    const Box& piece = pieces[n];
+    const double* const first =
+        &means
+             .values[dataset][means.cells.position(piece.begin[0], piece.begin[1], piece.begin[2])];
+    dense.assign(first, first + piece.size());
+    return dense.data();
+  };
+  content.publish(path, files.site.ranks);
+}
+
+}  // namespace
+
+template <class Real>
+void StateFiles<Real>::write_snapshot(const fs::path& path, const RunRecord& record) const {
+  write_cells<Real>(*this, path, record, everything());
+}
+
+template <class Real>
+void StateFiles<Real>::write_checkpoint(const fs::path& path, const RunRecord& record) const {
+  // Only the first rank's chunks count. Where blocks are equal, no two ranks then share one.
+  const Box chunk = cut_into_pieces(state.layout().interior(), chunk_cells).front();
+  write_cells<Real>(*this, path, record, everything(), dataset_shape(chunk));
+}
+
+template <class Real>
+void StateFiles<Real>::write_light(const fs::path& path, const RunRecord& record,
+                                   const LightOutput& output) const {
+  const bool is_float = output.is_float.value_or(std::is_same_v<Real, float>);
+  if (output.mean == std::array<bool, 3>{}) {
+    if (is_float) return write_cells<float>(*this, path, record, output);
+    return write_cells<double>(*this, path, record, output);
+  }
+  if (is_float) return write_means<float>(*this, path, record, output);
+  write_means<double>(*this, path, record, output);
+}
+
+template <class Real>
+void StateFiles<Real>::read(const fs::path& path, const RunRecord& record) const {
+  site.ranks.together([&] {
+    const Hdf5File file(path, Hdf5File::Mode::read);
+    for (int c = 0; c < slot::count; ++c) transfer.read(file, field_names[c], site.block, state, c);
+  });
+  if (!has_checksum(site, state, record.checksum)) {
+    throw RunError(path.string() + ": its fields do not match their checksum");
+  }
+}
+
+template struct StateFiles<float>;
+template struct StateFiles<double>;
+
+}  // namespace kmiso::detail
