@@ -8,6 +8,7 @@
 #include "kmiso/core/hdf5_file.hpp"
 #include "kmiso/storage/keys.hpp"
 #include "progress.hpp"
+#include "say.hpp"
 #include "signals.hpp"
 
 namespace kmiso::app {
@@ -25,39 +26,37 @@ bool is_root() {
 template <class Real>
 void describe(const Config& config, const Simulation<Real>& simulation, const char* lead) {
   const Grid& grid = simulation.block().grid();
-  fmt::print("{}kmiso {}: {}, {} x {} x {} cells, scheme {}, {}, {} rank(s), {}\n", lead, version,
-             config.get<std::string>("problem.name"), grid[0].cells, grid[1].cells, grid[2].cells,
-             config.get<std::string>("mhd.scheme"), config.get<std::string>("precision"),
-             fmt::join(simulation.block().ranks(), " x "), backend);
-  for (const std::string& note : simulation.notes()) fmt::print("{}note: {}\n", lead, note);
+  say("{}kmiso {}: {}, {} x {} x {} cells, scheme {}, {}, {} rank(s), {}\n", lead, version,
+      config.get<std::string>("problem.name"), grid[0].cells, grid[1].cells, grid[2].cells,
+      config.get<std::string>("mhd.scheme"), config.get<std::string>("precision"),
+      fmt::join(simulation.block().ranks(), " x "), backend);
+  for (const std::string& note : simulation.notes()) say("{}note: {}\n", lead, note);
   if (config.get<bool>("io.enabled")) {
-    fmt::print("{}output: {}\n", lead, config.path("io.save_dir").lexically_normal().string());
+    say("{}output: {}\n", lead, config.path("io.save_dir").lexically_normal().string());
   }
-  std::fflush(stdout);
 }
 
 template <class Real>
 void print_needs(const Config& config, const Simulation<Real>& simulation) {
   const MemoryNeed memory = simulation.memory_need();
   const auto block_cells = static_cast<double>(simulation.state().layout().interior().size());
-  fmt::print("# memory: {} a rank, {:.0f} bytes a cell\n", describe_bytes(memory.fields),
-             memory.fields / block_cells);
+  say("# memory: {} a rank, {:.0f} bytes a cell\n", describe_bytes(memory.fields),
+      memory.fields / block_cells);
   const Grid& grid = simulation.block().grid();
   const double state_bytes = static_cast<double>(grid.cell_count()) * slot::count * sizeof(Real);
   const bool writes = config.get<bool>("io.enabled");
   const double snapshots = writes ? simulation.clock().output_count() : 0;
-  fmt::print("# disk: {} in up to {:.0f} snapshots\n", describe_bytes(snapshots * state_bytes),
-             snapshots);
+  say("# disk: {} in up to {:.0f} snapshots\n", describe_bytes(snapshots * state_bytes), snapshots);
   if (!writes) return;
   // A new checkpoint is whole before the oldest goes.
   const double checkpoints = config.get<double>("io.checkpoints_kept") + 1;
-  fmt::print("# disk: {} in up to {:.0f} checkpoints\n", describe_bytes(checkpoints * state_bytes),
-             checkpoints);
+  say("# disk: {} in up to {:.0f} checkpoints\n", describe_bytes(checkpoints * state_bytes),
+      checkpoints);
   int schedule = 0;
   for (const detail::LightOutput& output : detail::read_light_outputs(config, grid)) {
     const double files = simulation.clock().output_count(++schedule);
-    fmt::print("# disk: {} in up to {:.0f} files of {}\n",
-               describe_bytes(files * output.bytes(grid, sizeof(Real))), files, output.name);
+    say("# disk: {} in up to {:.0f} files of {}\n",
+        describe_bytes(files * output.bytes(grid, sizeof(Real))), files, output.name);
   }
 }
 
@@ -81,16 +80,19 @@ int perform(Action action, const Config& config) {
   if (speaks) describe(config, simulation, action == Action::check ? "# " : "");
   if (action == Action::check) {
     if (speaks) {
-      fmt::print("{}", config.to_yaml());
+      say("{}", config.to_yaml());
       print_needs(config, simulation);
     }
     return exit_status::finished;
   }
   Progress progress(simulation.block().grid().cell_count(), simulation.clock());
   const bool shows_progress = speaks && config.get<bool>("io.enabled");
+  std::size_t notes_said = simulation.notes().size();
   do {
     if (stop_signal() != nullptr) simulation.request_stop();
     simulation.step();
+    while (speaks && notes_said < simulation.notes().size())
+      say("note: {}\n", simulation.notes()[notes_said++]);
     if (shows_progress) progress.update(simulation.clock(), simulation.stepping_seconds());
   } while (!simulation.finished());
   const Repairs repairs = simulation.repairs();
@@ -123,7 +125,7 @@ int check(const Request& request) { return start(Action::check, request); }
 
 int list_problems() {
   for (const BuiltInProblem& problem : built_in_problems()) {
-    fmt::print("{:24}{}\n", problem.name, problem.summary);
+    say("{:24}{}\n", problem.name, problem.summary);
   }
   return exit_status::finished;
 }
@@ -131,13 +133,12 @@ int list_problems() {
 int list_keys() {
   Schema keys = simulation_keys();
   keys.insert(keys.begin(), problem_name_key());
-  fmt::print("# Configuration keys\n\n`kmiso keys` prints this page.\n\n{}", document(keys));
-  fmt::print(
-      "\n## Light outputs\n\nEach NAME is a [series of files](output.md#light-outputs).\n\n{}",
+  say("# Configuration keys\n\n`kmiso keys` prints this page.\n\n{}", document(keys));
+  say("\n## Light outputs\n\nEach NAME is a [series of files](output.md#light-outputs).\n\n{}",
       document(detail::light_output_keys("NAME")));
   for (const BuiltInProblem& problem : built_in_problems()) {
-    fmt::print("\n## `{}`\n\n{}.\n", problem.name, problem.summary);
-    if (!problem.keys.empty()) fmt::print("\n{}", document(problem.keys));
+    say("\n## `{}`\n\n{}.\n", problem.name, problem.summary);
+    if (!problem.keys.empty()) say("\n{}", document(problem.keys));
   }
   return exit_status::finished;
 }

@@ -4,8 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
+
+#include "say.hpp"
 
 namespace kmiso::app {
 namespace {
@@ -29,8 +30,7 @@ Progress::Progress(std::int64_t cells, const Clock& at_start)
 Progress::~Progress() { end_line(); }
 
 void Progress::end_line() {
-  if (std::exchange(line_open_, false)) std::fputc('\n', stdout);
-  std::fflush(stdout);
+  if (std::exchange(line_open_, false)) say("\n");
 }
 
 double Progress::speed(const Clock& clock, double stepping_seconds) const {
@@ -49,26 +49,24 @@ void Progress::update(const Clock& clock, double stepping_seconds) {
                   clock.time(), clock.steps(), clock.last_dt(), speed(clock, stepping_seconds),
                   as_duration(done > 0 ? elapsed * (1 - clock.progress()) / done : 0));
   if (on_terminal_) {
-    fmt::print("\r{}\033[K", line);
+    say("\r{}\033[K", line);
   } else {
-    fmt::print("{}\n", line);
+    say("{}\n", line);
   }
   line_open_ = on_terminal_;
-  std::fflush(stdout);
 }
 
 void Progress::finish(const Clock& clock, double stepping_seconds, const Repairs& repairs,
                       const std::string& stop_remark) {
   end_line();
-  fmt::print(
-      "safeguards: {:.0f} cell-steps repaired, {:.0f} retries, {:.3g} of energy added by the "
+  say("safeguards: {:.0f} cell-steps repaired, {:.0f} retries, {:.3g} of energy added by the "
       "floor\n",
       repairs.cells, repairs.retries, repairs.floor_energy);
-  if (!stop_remark.empty()) fmt::print("{}\n", stop_remark);
-  fmt::print("{} at t = {:g} after {} steps{} in {:.2f} s: {:.2f} M cell-steps/s\n",
-             stop_remark.empty() ? "finished" : "stopped", clock.time(), clock.steps(),
-             first_step_ > 0 ? fmt::format(", the last {}", clock.steps() - first_step_) : "",
-             stepping_seconds, speed(clock, stepping_seconds));
+  if (!stop_remark.empty()) say("{}\n", stop_remark);
+  say("{} at t = {:g} after {} steps{} in {:.2f} s: {:.2f} M cell-steps/s\n",
+      stop_remark.empty() ? "finished" : "stopped", clock.time(), clock.steps(),
+      first_step_ > 0 ? fmt::format(", the last {}", clock.steps() - first_step_) : "",
+      stepping_seconds, speed(clock, stepping_seconds));
 }
 
 }  // namespace kmiso::app

@@ -2,8 +2,8 @@
 
 namespace kmiso::app {
 
-/// From now on, SIGTERM, SIGINT and SIGUSR1 only ask the run to stop, and a limit on the size of
-/// files gives an error in place of a signal.
+/// From now on, SIGTERM, SIGINT, SIGUSR1 and SIGHUP only ask the run to stop, and neither a closed
+/// pipe nor a limit on the size of files kills it.
 void catch_stop_signals();
 
 /// The name of the last such signal, or null.

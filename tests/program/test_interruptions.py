@@ -20,7 +20,14 @@ ENDLESS = ("time.tend=1e6", "time.dt_output=1e6")
 def running(case, *overrides, ranks=1):
     """The run's process, which has printed its first line."""
     command = case.command(*overrides, ranks=ranks)
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+
+    def as_a_scheduler_might():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, preexec_fn=as_a_scheduler_might
+    ) as process:
         try:
             assert process.stdout.readline().startswith("kmiso")
             yield process
@@ -55,7 +62,7 @@ def assert_resumes_to_unbroken_bits(case, stopped):
 
 
 @pytest.mark.parametrize(
-    "name, ranks", [("SIGTERM", 1), ("SIGINT", 1), ("SIGUSR1", 1), ("SIGTERM", 2)]
+    "name, ranks", [("SIGTERM", 1), ("SIGINT", 1), ("SIGUSR1", 1), ("SIGHUP", 1), ("SIGTERM", 2)]
 )
 def test_a_signal_to_one_rank_gives_a_checkpoint_and_status_75(case, name, ranks):
     vortex = case("mhd2d_vortex")
@@ -64,6 +71,14 @@ def test_a_signal_to_one_rank_gives_a_checkpoint_and_status_75(case, name, ranks
         assert process.wait(60) == 75
         assert f"stopped by {name if ranks == 1 else 'a signal'}" in process.stdout.read()
     assert_resumes_to_unbroken_bits(case, vortex)
+
+
+def test_a_closed_log_does_not_end_a_run(case):
+    vortex = case("mhd2d_vortex")
+    with running(vortex, *ODD[:2]) as process:
+        process.stdout.close()
+        assert process.wait(60) == 0
+    assert vortex.times()[-1] == 0.5
 
 
 def test_the_wall_clock_limit_gives_a_checkpoint_and_status_75(case):
@@ -75,8 +90,10 @@ def test_the_wall_clock_limit_gives_a_checkpoint_and_status_75(case):
 def test_a_stop_at_the_last_step_is_a_finish_and_a_later_limit_gets_its_snapshot(sod):
     sod.run("time.max_wall_seconds=1e-9", "time.max_steps=1")
     sod.run("time.max_wall_seconds=1e-9", status=75)
-    sod.run("time.max_steps=2")
-    assert [read(path)["step"] for path in sod.snapshots()] == [0, 1, 2]
+    sod.run("time.max_steps=2", "precision=float")
+    assert read(sod.checkpoints()[-1])["density"].dtype == "float64"
+    assert "moved" not in sod.run("time.max_steps=3").stdout
+    assert [read(path)["step"] for path in sod.snapshots()] == [0, 1, 2, 3]
 
 
 def test_two_runs_cannot_share_a_folder(case):

@@ -60,6 +60,9 @@ def test_an_output_has_its_own_schedule_and_can_join_a_resumed_run(sod):
     assert [read(path)["time"] for path in files(sod, "a")] == [0, 0.04, 0.08, 0.1, 0.12, 0.16, 0.2]
     assert [read(path)["time"] for path in files(sod, "b")] == [0.17, 0.2]
     assert sod.times() == [0, 0.1, 0.2]
+    (sod.output / "outputs/a.xdmf").unlink()
+    sod.run(*words, "io.overwrite=true", "time.tend=0.01")
+    assert len(files(sod, "a")) == 2
     sod.run("io.overwrite=true")
     assert not list((sod.output / "outputs").iterdir())
 

@@ -1,5 +1,7 @@
 """MISO's configurations and its file format, against that format's description."""
 
+import shutil
+
 import numpy as np
 import pytest
 import yaml
@@ -169,6 +171,34 @@ def test_a_torn_miso_output_is_passed_over(tmp_path, damage, cause):
     assert miso.ends_as_the_unbroken_run()
 
 
+def test_a_folder_in_which_miso_has_gone_on_is_refused(tmp_path):
+    miso = MisoRun(tmp_path)
+    counter = miso.output / "time/n_output.txt"
+    counter.write_text("1\n")
+    miso.run("time.tend=0.02")
+    assert "resuming from data/checkpoint" in miso.run("time.tend=0.03").stdout.replace(
+        f"{tmp_path}/", ""
+    )
+    counter.write_text("2\n")
+    assert "MISO has written output 2 at time 0.02 since" in miso.run(status=2).stderr
+    assert "MISO output 2" in miso.run("io.save_dir=new", "io.start_from=data/config.yaml").stdout
+
+
+def test_field_files_outside_the_folder_belong_to_one_run(case, tmp_path):
+    first, copy = case("hd1d_shock_tube", "first"), case("hd1d_shock_tube", "copy")
+    words = ("io.format=miso", f"io.mhd_save_dir={tmp_path}/fields")
+    first.run(*words, "time.tend=0.1")
+    first.run(*words)
+    before = contents(tmp_path / "fields")
+    shutil.copytree(first.output, copy.output)
+    for more in ([], ["io.overwrite=true"]):
+        assert "another run's" in copy.run(*words, *more, status=2).stderr
+    copy.run("io.format=miso", "io.overwrite=true")
+    assert contents(tmp_path / "fields") == before
+    first.run(*words, "io.overwrite=true", "time.tend=0.01")
+    assert len(list((tmp_path / "fields").glob("*.bin"))) == 2
+
+
 def test_a_miso_run_on_another_grid_is_refused(tmp_path):
     miso = MisoRun(tmp_path)
     before = contents(miso.output)
@@ -195,13 +225,19 @@ def test_misos_cleaning_scalar_is_converted_for_another_scheme(tmp_path):
 
 def test_a_run_in_misos_format_resumes(case):
     whole, broken = case("mhd2d_vortex", "whole"), case("mhd2d_vortex", "broken")
-    words = (*ODD[:2], "io.format=miso", "time.dt_output=0.01")
+    words = (*ODD[:2], "io.format=miso", "time.dt_output=0.01", "io.outputs.a.dt=0.02")
     whole.run(*words, "time.tend=0.06")
     broken.run(*words, "time.tend=0.02", ranks=2)
     broken.run(*words, "time.tend=0.04", ranks=3)
     for checkpoint in broken.checkpoints():
         checkpoint.unlink()
     assert "MISO output 4" in broken.run(*words, "time.tend=0.06").stdout
+    assert [read(path)["time"] for path in sorted(broken.output.glob("outputs/*.h5"))] == [
+        0,
+        0.02,
+        0.04,
+        0.06,
+    ]
     for name in ("mhd", "time"):
         assert sorted(contents(whole.output / name).values()) == sorted(
             contents(broken.output / name).values()

@@ -145,6 +145,7 @@ def test_damaged_files_are_named_and_passed_over(case, damage):
     assert f"resuming from {broken.checkpoints()[-2]}, at step 3" in report
     assert list(map(bits, broken.snapshots())) == list(map(bits, whole.snapshots()))
     assert steps(broken.output) == steps(whole.output)
+    assert f"has moved to {broken.output}/superseded.1" in report
     kept = {path.name for path in (broken.output / "superseded.1").iterdir()}
     assert kept == {"history.csv", *(path.name for path in damaged)}
 
@@ -182,6 +183,13 @@ def test_a_run_with_no_whole_state_is_not_replaced(case):
     assert contents(vortex.output) == before
 
 
+def test_a_run_whose_snapshots_were_archived_is_not_started_again(sod):
+    sod.run()
+    for path in sod.output.glob("*.h5"):
+        path.unlink()
+    assert "no snapshot or checkpoint" in sod.run(status=2).stderr
+
+
 def test_a_later_format_is_refused(sod):
     sod.run()
     with h5py.File(sod.checkpoints()[0], "r+") as file:
@@ -213,7 +221,11 @@ def test_from_file_resumes_without_its_input(case):
 def test_a_branch_needs_its_own_folder_and_then_resumes_itself(case):
     trunk, branch = case("hd1d_shock_tube", "trunk"), case("hd1d_shock_tube", "branch")
     trunk.run("time.max_steps=2")
-    assert "new folder" in trunk.run(f"io.start_from={trunk.snapshots()[0]}", status=2).stderr
+    link = trunk.output.with_name("link.h5")
+    link.symlink_to(trunk.snapshots()[0])
+    assert "new folder" in trunk.run(f"io.start_from={link}", "io.overwrite=true", status=2).stderr
+    late = branch.run(f"io.start_from={trunk.output}", "time.max_steps=1", status=2)
+    assert "leaves no step" in late.stderr
     assert "names no file" in branch.run("io.start_from=absent", status=2).stderr
     branch.run(f"io.start_from={trunk.output}", "time.max_steps=4")
     assert "at step 4" in branch.run(f"io.start_from={trunk.output}", "time.max_steps=5").stdout

@@ -53,13 +53,29 @@ def assert_same_result(folder, clean):
         CLEAN.replace("20", "2e1").replace(": 10", ": 10.0").encode(),
         CLEAN.replace("x: true, y: true", "x: True, y: yes").encode(),
         CLEAN.replace("[0, -1.5, 0]", "[0,-1.5,0]\t# 1,5 m/s² {1,5}\n\t\n").encode(),
+        CLEAN.replace("true, y", "true,\n  \ty").encode(),
         ("# Alfvén's vortex\n" + CLEAN).encode("cp1252"),
     ],
-    ids="crlf cr bom utf16 counts booleans tight-list latin-comment".split(),
+    ids="crlf cr bom utf16 counts booleans tight-list tab-in-braces latin-comment".split(),
 )
 def test_a_variant_gives_the_clean_result(tmp_path, clean, raw):
     run(tmp_path / "a", raw)
     assert_same_result(tmp_path / "a/data", clean)
+
+
+@pytest.mark.parametrize(
+    "name", ["x{1,2}", 'a"b [1, 2,3]', "a: \xa0b", "[" * 40, "null", "1e3", "a\nb"]
+)
+def test_any_folder_name_stays_text_in_the_files(tmp_path, name):
+    (tmp_path / "a.yaml").write_text(CLEAN)
+    words = (
+        "run",
+        tmp_path / "a.yaml",
+        f"io.save_dir=./{name}" if "[[" in name else f"io.save_dir={name}",
+    )
+    launch(*words, "time.tend=0.01")
+    report = launch(*words).stdout
+    assert "resuming" in report and report.count("changed") == 1
 
 
 @pytest.mark.parametrize("ranks", [1, 2])
@@ -101,6 +117,7 @@ ALIASES = "a0: &a0 {x: 1, y: 1}\n" + "".join(
         ),
         (CLEAN.replace("eos:\n  gm: 1.4", "eos: {gm: 1,4}"), "line 13: a comma between digits"),
         (CLEAN.replace("[0, -1.5, 0]", "[0, -1,5]"), "line 12: a comma between digits"),
+        (CLEAN.replace("[0, -1.5, 0]", "[0.0,\n    -9,81]"), "line 12: a comma between digits"),
         (CLEAN.replace("  gm", "\xa0\xa0gm"), "line 14: this line has a no-break space"),
         (f"```yaml\n{CLEAN}```\n", "line 1: this is a Markdown fence"),
         (CLEAN + "#" * (1 << 18), "larger than 256 KiB"),

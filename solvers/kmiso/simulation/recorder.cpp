@@ -65,27 +65,33 @@ Recorder<Real>::Recorder(const Config& config, const Problem<Real>& problem,
       light_outputs_(read_light_outputs(config, files.site.block.grid())),
       history_steps_(config.has("io.history_steps") ? config.get<std::int64_t>("io.history_steps")
                                                     : 0),
-      folder_(config.path("io.save_dir"), config.get<int>("io.n_output_digits")) {
+      folder_(config) {
   check_names(columns_);
-  files_.site.ranks.on_rank(0, [&] { files_seen_ = own_files(folder_.root()); });
+  files_.site.ranks.on_rank(0, [&] { files_seen_ = own_files(config_); });
 }
 
 template <class Real>
-void Recorder<Real>::open(const Start& start) {
+void Recorder<Real>::open(const Start& start, std::vector<std::string>& notes) {
   record_ = start.record;
   record_.config = config_.to_yaml();
   if (start.point) checkpoint_step_ = record_.step;
-  files_.site.ranks.on_rank(0, [&] {
+  const std::string attic = files_.site.ranks.from_root([&] {
     folder_.lock();
-    if (own_files(folder_.root()) != files_seen_) {
+    if (own_files(config_) != files_seen_) {
       throw InputError(fmt::format("another run has written to {} since this one was set up",
                                    folder_.root().string()));
     }
     if (!config_.get<bool>("io.continue")) {
       for (const fs::path& file : files_seen_) fs::remove(file);
     }
-    history_ = rewind_folder(folder_, record_, start.point ? start.point->path : "");
+    record_.miso_clock = latest_miso_clock(folder_.root());
+    const Rewound rewound = rewind_folder(folder_, record_, start.point ? start.point->path : "");
+    history_ = rewound.history;
+    return rewound.attic.string();
   });
+  if (attic.empty()) return;
+  notes.push_back(fmt::format("what was written after step {}, or is damaged, has moved to {}",
+                              record_.step, attic));
 }
 
 template <class Real>
@@ -108,7 +114,9 @@ void Recorder<Real>::record(const Clock& clock, bool wants_checkpoint) {
   }
   const std::optional<std::int64_t> snapshot = next_number(clock, 0, snapshot_series);
   const bool has_row = snapshot || (history_steps_ > 0 && clock.steps() % history_steps_ == 0);
-  wants_checkpoint = wants_checkpoint && (snapshot || checkpoint_step_ != clock.steps());
+  // MISO's format has no room for the record.
+  if (snapshot && config_.get<std::string>("io.format") == "miso") wants_checkpoint = true;
+  if (checkpoint_step_ == clock.steps()) wants_checkpoint = false;
   if (!has_row && !wants_checkpoint) return;
 
   const ProfilingRegion region("kmiso::output");
@@ -122,8 +130,7 @@ void Recorder<Real>::record(const Clock& clock, bool wants_checkpoint) {
   ranks.on_rank(0, [&] { history_->flush(); });
   record_.checksum = checksum(files_.site, files_.state);
   if (snapshot) write_snapshot(*snapshot);
-  // MISO's format has no room for the record.
-  if (wants_checkpoint || miso_) write_checkpoint();
+  if (wants_checkpoint) write_checkpoint();
 }
 
 template <class Real>
@@ -156,7 +163,7 @@ void Recorder<Real>::write_snapshot(std::int64_t number) {
     return ranks.on_rank(0, [&] { extend_xdmf(folder_.index(snapshot_series), path); });
   }
   if (!miso_) {
-    ranks.together([&] { miso_ = MisoFolder::plan(config_); });
+    ranks.together([&] { miso_ = MisoFolder::plan(config_, true); });
     ranks.on_rank(0, [&] { miso_->describe(files_.site.block.grid(), sizeof(Real)); });
   }
   write_miso_fields(*miso_, number, files_.site, files_.transfer, files_.state);

@@ -20,7 +20,7 @@ class Recorder {
 
   /// Locks the folder, and clears it or brings it back to the start. Throws InputError if another
   /// run has come between.
-  void open(const Start& start);
+  void open(const Start& start, std::vector<std::string>& notes);
   /// Writes the outputs that are due, and perhaps a checkpoint.
   void record(const Clock& clock, bool wants_checkpoint);
   void close() { folder_.unlock(); }

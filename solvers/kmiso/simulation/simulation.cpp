@@ -1,5 +1,7 @@
 #include "kmiso/simulation/simulation.hpp"
 
+#include <fmt/format.h>
+
 #include <atomic>
 
 #include "kmiso/simulation/recorder.hpp"
@@ -61,9 +63,14 @@ class Simulation<Real>::Engine {
       const detail::StateFiles<Real> files{site(), *transfer_, stepper->state()};
       recorder_.emplace(config, problem, files, *stepper);
     }
-    start = detail::start_run(config, problem, points, site(), *transfer_, *stepper);
+    start = detail::start_run(config, problem, points.latest_first, site(), *transfer_, *stepper);
     clock = read_clock(config, start);
     notes.insert(notes.end(), start.notes.begin(), start.notes.end());
+    if (points.are_of_another_run && clock.finished()) {
+      throw config.error("io.start_from", fmt::format("is at time {:g} and step {}, which leaves "
+                                                      "no step: raise time.tend or time.max_steps",
+                                                      clock.time(), clock.steps()));
+    }
     if (start.point && clock.finished()) {
       notes.emplace_back(
           "that run has reached time.tend or time.max_steps, so no step is left. Raise them to go "
@@ -76,7 +83,7 @@ class Simulation<Real>::Engine {
 
   void step() {
     if (!has_begun_) {
-      if (recorder_) recorder_->open(start);
+      if (recorder_) recorder_->open(start, notes);
       has_begun_ = true;
       record(Request::go_on);
     }

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 const std::string signature = "# Written by kmiso, in MISO's format.\n";
 const std::string native_order = std::endian::native == std::endian::little ? "little" : "big";
 constexpr const char* config_name = "config.yaml";
-constexpr const char* inner_folder = "kmiso";
+constexpr const char* owner_name = "kmiso_run.txt";
 constexpr std::array folder_kinds = {"time", "mpi", "mhd"};
 
 /// The words that commas or white space separate, as numbers.
@@ -39,7 +39,7 @@ std::vector<double> numbers_in(std::string text, const fs::path& file) {
 fs::path own_root(const fs::path& save_dir) {
   const fs::path config = save_dir / config_name;
   const bool is_taken = fs::exists(config) && !read_text(config).starts_with(signature);
-  return is_taken ? save_dir / inner_folder : save_dir;
+  return is_taken ? save_dir / MisoFolder::inner_name : save_dir;
 }
 
 template <class Real>
@@ -78,10 +78,10 @@ std::optional<MisoFolder> MisoFolder::find_own(const fs::path& save_dir) {
   return found && found->is_own() ? found : std::nullopt;
 }
 
-MisoFolder MisoFolder::plan(const Config& config) {
+MisoFolder MisoFolder::plan(const Config& config, bool keeps_earlier_names) {
   const fs::path save_dir = config.path("io.save_dir");
   const fs::path root = own_root(save_dir);
-  const std::optional<MisoFolder> earlier = find_own(save_dir);
+  const std::optional<MisoFolder> earlier = keeps_earlier_names ? find_own(save_dir) : std::nullopt;
   Config saved = config;
   for (const std::string kind : folder_kinds) {
     const std::string key = "io." + kind + "_save_dir";
@@ -201,30 +201,60 @@ std::vector<MisoBlock> MisoFolder::blocks() const {
   return blocks;
 }
 
-std::vector<fs::path> MisoFolder::files_from(std::int64_t number) const {
-  const std::string first_rank = fmt::format(".{:0{}}.bin", 0, digits());
+bool MisoFolder::is_outside(const std::string& kind) const {
+  const fs::path way = fs::weakly_canonical(fs::absolute(folder(kind)))
+                           .lexically_relative(fs::weakly_canonical(fs::absolute(root_)));
+  return *way.begin() == "..";
+}
+
+bool MisoFolder::owns(const std::string& kind) const {
+  const std::optional<MisoFolder> saved = find(root_);
+  if (!saved || !saved->is_own()) return false;
+  const fs::path owner = folder(kind) / owner_name;
+  return !is_outside(kind) ||
+         (fs::exists(owner) && read_text(owner) == fs::canonical(root_).string());
+}
+
+std::vector<fs::path> MisoFolder::files_of(const std::string& kind, std::int64_t first) const {
   std::vector<fs::path> files;
-  for (const NumberedFiles& kind : {numbered_files(folder("time"), "time", ".txt"),
-                                    numbered_files(folder("mhd"), "mhd", first_rank)}) {
-    for (auto file = kind.lower_bound(number); file != kind.end(); ++file) {
-      files.push_back(file->second);
-    }
+  const std::string suffix = kind == "time" ? ".txt" : fmt::format(".{:0{}}.bin", 0, digits());
+  for (const auto& [number, path] : numbered_files(folder(kind), kind, suffix)) {
+    if (number >= first) files.push_back(path);
+  }
+  const fs::path summary = folder(kind) / (kind == "time" ? "n_output.txt" : "coords.csv");
+  if (first == 0 && kind != "mhd" && fs::exists(summary)) files.push_back(summary);
+  return files;
+}
+
+std::vector<fs::path> MisoFolder::files_from(std::int64_t number) const {
+  std::vector<fs::path> files;
+  for (const char* const kind : folder_kinds) {
+    if (owns(kind)) std::ranges::copy(files_of(kind, number), std::back_inserter(files));
   }
   return files;
 }
 
 std::vector<fs::path> MisoFolder::all_files() const {
   std::vector<fs::path> files = files_from(0);
-  for (const fs::path& file : {folder("time") / "n_output.txt", folder("mpi") / "coords.csv",
-                               root_ / "grid.bin", root_ / config_name}) {
+  for (const fs::path& file : {root_ / "grid.bin", root_ / config_name}) {
     if (fs::exists(file)) files.push_back(file);
   }
   return files;
 }
 
+std::optional<fs::path> MisoFolder::foreign_file() const {
+  for (const char* const kind : folder_kinds) {
+    if (!owns(kind) && !files_of(kind, 0).empty()) return files_of(kind, 0).front();
+  }
+  return std::nullopt;
+}
+
 void MisoFolder::describe(const Grid& grid, int value_bytes) const {
-  for (const char* const kind : folder_kinds) make_folder(folder(kind));
   make_folder(root_);
+  for (const char* const kind : folder_kinds) {
+    make_folder(folder(kind));
+    if (is_outside(kind)) publish_text(folder(kind) / owner_name, fs::canonical(root_).string());
+  }
   publish_text(root_ / config_name, config_);
   publish_text(root_ / "grid.bin", value_bytes == sizeof(float)
                                        ? grid_bytes<float>(grid, whole_block())
@@ -241,6 +271,17 @@ void MisoFolder::count_outputs() const {
   const std::vector<std::int64_t> numbers = outputs();
   if (numbers.empty()) return;
   publish_text(folder("time") / "n_output.txt", fmt::format("{}\n", numbers.back()));
+}
+
+std::string latest_miso_clock(const fs::path& root) {
+  const std::optional<MisoFolder> miso = MisoFolder::find(root);
+  if (!miso || miso->is_own() || miso->outputs().empty()) return "";
+  const std::int64_t number = miso->outputs().back();
+  try {
+    return fmt::format("output {} at time {}", number, miso->record(number).time);
+  } catch (const RunError&) {
+    return fmt::format("output {}", number);
+  }
 }
 
 }  // namespace kmiso::detail

@@ -21,13 +21,16 @@ struct MisoBlock {
 /// A folder in MISO's format, as its `config.yaml` describes it. Faults throw RunError.
 class MisoFolder {
  public:
+  /// Of the folder that kmiso writes to, where `io.save_dir` is taken.
+  static constexpr const char* inner_name = "kmiso";
+
   /// Null if `root` holds no such run.
   static std::optional<MisoFolder> find(const std::filesystem::path& root);
   /// The one that kmiso has written for a run in `save_dir`, if any.
   static std::optional<MisoFolder> find_own(const std::filesystem::path& save_dir);
   /// Where a run's outputs go, as one block: in `io.save_dir`, or in a folder below it if it has a
   /// `config.yaml` that kmiso did not write. This writes nothing.
-  static MisoFolder plan(const Config& config);
+  static MisoFolder plan(const Config& config, bool keeps_earlier_names);
 
   MisoFolder(std::filesystem::path root, std::string config);
 
@@ -43,9 +46,11 @@ class MisoFolder {
   std::vector<MisoBlock> blocks() const;
   MisoBlock whole_block() const;
   std::filesystem::path field_file(std::int64_t number, int rank) const;
-  /// The clock and field files of a folder of one block, from an output on.
+  /// The clock and field files that kmiso wrote for this run, from an output on.
   std::vector<std::filesystem::path> files_from(std::int64_t number) const;
   std::vector<std::filesystem::path> all_files() const;
+  /// A file of another run in the folders that this one would write to, if there is one.
+  std::optional<std::filesystem::path> foreign_file() const;
 
   /// Writes the files that describe the run.
   void describe(const Grid& grid, int value_bytes) const;
@@ -59,6 +64,10 @@ class MisoFolder {
   std::optional<std::string> setting(std::initializer_list<std::string> names) const;
   int whole_number(const std::string& name, int least) const;
   std::filesystem::path folder(const std::string& kind) const;
+  /// A folder outside the root is this run's only if a file in it says so.
+  bool owns(const std::string& kind) const;
+  bool is_outside(const std::string& kind) const;
+  std::vector<std::filesystem::path> files_of(const std::string& kind, std::int64_t first) const;
   int digits() const;
   std::filesystem::path clock_file(std::int64_t number) const;
 
@@ -66,5 +75,8 @@ class MisoFolder {
   std::string config_;
   Input keys_;
 };
+
+/// Tells one state of a run that MISO itself wrote from another; empty if `root` holds none.
+std::string latest_miso_clock(const std::filesystem::path& root);
 
 }  // namespace kmiso::detail

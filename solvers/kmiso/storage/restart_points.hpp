@@ -17,13 +17,17 @@ struct RestartPoint {
   MisoFolder miso_folder(const Communicator& ranks) const;
 };
 
-/// The points to try, with the latest first; none for a fresh start. Throws InputError on all ranks
-/// if the run could not write, or would mix with or destroy files unasked. It writes nothing.
-std::vector<RestartPoint> find_restart_points(const Config& config,
-                                              const std::filesystem::path& input_file,
-                                              const Communicator& ranks);
+struct RestartPoints {
+  std::vector<RestartPoint> latest_first;  ///< None for a fresh start.
+  bool are_of_another_run = false;         ///< They come from `io.start_from`.
+};
+
+/// Throws InputError on all ranks if the run could not write, or would mix with or destroy files
+/// unasked. It writes nothing.
+RestartPoints find_restart_points(const Config& config, const std::filesystem::path& input_file,
+                                  const Communicator& ranks);
 
 /// All that kmiso has written to a run's folder, in either format.
-std::vector<std::filesystem::path> own_files(const std::filesystem::path& save_dir);
+std::vector<std::filesystem::path> own_files(const Config& config);
 
 }  // namespace kmiso::detail

@@ -14,10 +14,18 @@ std::int64_t count_of(const RunRecord& record, const std::string& series) {
   return found == record.series.end() ? 0 : found->second.count;
 }
 
+/// MISO's folders can be on another disk.
+void move(const fs::path& file, const fs::path& folder) {
+  std::error_code other_disk;
+  fs::rename(file, folder / file.filename(), other_disk);
+  if (!other_disk) return;
+  fs::copy(file, folder);
+  fs::remove(file);
+}
+
 }  // namespace
 
-HistoryFile rewind_folder(const RunFolder& folder, const RunRecord& record,
-                          const fs::path& source) {
+Rewound rewind_folder(const RunFolder& folder, const RunRecord& record, const fs::path& source) {
   std::vector<fs::path> later;
   for (const auto& [step, path] : folder.checkpoints()) {
     if (step >= record.step && path != source) later.push_back(path);
@@ -36,15 +44,16 @@ HistoryFile rewind_folder(const RunFolder& folder, const RunRecord& record,
   later.insert(later.end(), later_outputs.begin(), later_outputs.end());
 
   HistoryFile history(folder.history(), source.empty() ? -1 : record.step);
+  fs::path attic;
   if (!later.empty() || history.has_later_rows()) {
-    const fs::path attic = folder.new_attic();
-    for (const fs::path& file : later) fs::rename(file, attic / file.filename());
+    attic = folder.new_attic();
+    for (const fs::path& file : later) move(file, attic);
     if (history.has_later_rows()) fs::copy(folder.history(), attic);
   }
   history.drop_later_rows();
   if (!later_outputs.empty()) miso->count_outputs();
   for (const auto& [series, files] : kept) write_xdmf(folder.index(series), files);
-  return history;
+  return {history, attic};
 }
 
 }  // namespace kmiso::detail

@@ -5,9 +5,13 @@
 
 namespace kmiso::detail {
 
-/// Brings a folder back to a record, which is from `source`. What a run wrote after it moves to a
-/// new `superseded` folder, and the history is returned ready for the next row.
-HistoryFile rewind_folder(const RunFolder& folder, const RunRecord& record,
-                          const std::filesystem::path& source);
+struct Rewound {
+  HistoryFile history;          ///< Ready for the next row.
+  std::filesystem::path attic;  ///< Where later files have gone; empty if there were none.
+};
+
+/// Brings a folder back to a record, which is from `source`.
+Rewound rewind_folder(const RunFolder& folder, const RunRecord& record,
+                      const std::filesystem::path& source);
 
 }  // namespace kmiso::detail

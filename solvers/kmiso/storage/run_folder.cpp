@@ -39,7 +39,12 @@ NumberedFiles numbered_files(const fs::path& folder, const std::string& stem,
   return files;
 }
 
-RunFolder::RunFolder(fs::path root, int digits) : root_(std::move(root)), digits_(digits) {}
+RunFolder::RunFolder(fs::path root) : root_(std::move(root)), configured_series_{snapshot_series} {}
+
+RunFolder::RunFolder(const Config& config)
+    : root_(config.path("io.save_dir")),
+      digits_(config.get<int>("io.n_output_digits")),
+      configured_series_(series_names(config)) {}
 
 fs::path RunFolder::folder_of(const std::string& series) const {
   return series == snapshot_series ? root_ : root_ / light_folder;
@@ -64,7 +69,7 @@ NumberedFiles RunFolder::files(const std::string& series) const {
 NumberedFiles RunFolder::checkpoints() const { return numbered_files(root_, "checkpoint", ".h5"); }
 
 std::vector<std::string> RunFolder::series() const {
-  std::set<std::string> names = {snapshot_series};
+  std::set<std::string> names(configured_series_.begin(), configured_series_.end());
   for (const fs::path& path : entries_of(root_ / light_folder)) {
     // Each series has an index, which tells it from a user's own files.
     if (path.extension() == ".xdmf") names.insert(path.stem().string());

@@ -18,7 +18,8 @@ NumberedFiles numbered_files(const std::filesystem::path& folder, const std::str
 /// The names of a run's files, and who may write them. Only one rank touches the disk through it.
 class RunFolder {
  public:
-  explicit RunFolder(std::filesystem::path root, int digits = 0);
+  explicit RunFolder(std::filesystem::path root);
+  explicit RunFolder(const Config& config);
 
   const std::filesystem::path& root() const { return root_; }
   std::filesystem::path file(const std::string& series, std::int64_t number) const;
@@ -28,7 +29,7 @@ class RunFolder {
 
   NumberedFiles files(const std::string& series) const;
   NumberedFiles checkpoints() const;
-  /// The snapshots, and each light output that has files.
+  /// The snapshots, and each light output that is configured or has an index.
   std::vector<std::string> series() const;
   /// All that kmiso has written here, with the snapshots and checkpoints first.
   std::vector<std::filesystem::path> all_files() const;
@@ -47,7 +48,8 @@ class RunFolder {
   InputError in_use() const;
 
   std::filesystem::path root_;
-  int digits_;
+  int digits_ = 0;
+  std::vector<std::string> configured_series_;
   std::unique_ptr<File> lock_;
 };
 

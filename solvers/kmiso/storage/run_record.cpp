@@ -46,6 +46,7 @@ std::string RunRecord::to_yaml() const {
     yaml +=
         fmt::format("    \"{}\": [{}, {}, {}]\n", name, state.count, state.last_step, state.origin);
   }
+  if (!miso_clock.empty()) yaml += fmt::format("  miso_clock: {}\n", miso_clock);
   return yaml;
 }
 
@@ -56,6 +57,7 @@ RunRecord RunRecord::parse(const std::string& yaml, const std::string& file) {
   } catch (const InputError& damage) {
     throw RunError(damage.what());
   }
+  const Input::Entry* const miso = input.find("restart.miso_clock");
   RunRecord record{number_in<double>(input, "restart.time"),
                    number_in<std::int64_t>(input, "restart.step"),
                    number_in<double>(input, "restart.dt"),
@@ -64,6 +66,7 @@ RunRecord RunRecord::parse(const std::string& yaml, const std::string& file) {
                     number_in<double>(input, "restart.floor_energy")},
                    {},
                    number_in<std::uint64_t>(input, "restart.checksum"),
+                   miso != nullptr ? miso->items.at(0) : "",
                    yaml.substr(0, yaml.rfind("\nrestart:\n") + 1)};
   for (const Input::Entry& entry : input.entries()) {
     if (!entry.name.starts_with(series_section)) continue;

@@ -27,6 +27,7 @@ struct RunRecord {
   Repairs repairs;
   std::map<std::string, SeriesRecord> series;
   std::uint64_t checksum = 0;  ///< Of the fields.
+  std::string miso_clock;      ///< Of the latest output that MISO itself had in the folder.
   std::string config;          ///< The YAML in force.
 
   /// The configuration, with one more section for the rest.

@@ -34,6 +34,32 @@ std::string read_file(const std::filesystem::path& file) {
   return text;
 }
 
+bool is_digits(const std::string& text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+}
+
+/// In brackets a comma ends a value, so "[0, -9,81]" would pass as three numbers. What gives it
+/// away is a bare comma between digits, in a list that has spaces after its other commas.
+bool hides_decimal_comma(const YAML::Node& list) {
+  bool has_spaces = false;
+  bool splits_digits = false;
+  for (std::size_t n = 1; n < list.size(); ++n) {
+    const std::string& before = list[n - 1].Scalar();
+    const bool is_bare = list[n].Mark().pos == list[n - 1].Mark().pos + std::ssize(before) + 1;
+    has_spaces = has_spaces || !is_bare;
+    splits_digits = splits_digits || (is_bare && is_digits(list[n].Scalar().substr(0, 1)) &&
+                                      is_digits(before.substr(before.starts_with('-') ? 1 : 0)));
+  }
+  return has_spaces && splits_digits;
+}
+
+InputError decimal_comma(const std::string& origin) {
+  return InputError{
+      origin +
+      ": a comma between digits looks like a decimal comma. Write a point, as in 0.5, "
+      "or put a space after each comma that separates values"};
+}
+
 /// Turns nested sections into entries with dotted names.
 class Flattener {
  public:
@@ -47,6 +73,9 @@ class Flattener {
       const int line = pair.first.Mark().line + 1;
       const std::string origin = fmt::format("{}, line {}", file_, line);
       if (!pair.first.IsScalar()) throw InputError(origin + ": a key must be a name");
+      // "{tend: 0,5}" has a second key, 5.
+      if (is_digits(pair.first.Scalar().substr(0, 1)) && pair.second.IsNull())
+        throw decimal_comma(origin);
       const std::string name = prefix + pair.first.Scalar();
       if (name.size() > longest_name) {
         throw InputError(fmt::format("{}: a key with its sections has more than {} characters",
@@ -69,6 +98,7 @@ class Flattener {
     if (value.IsScalar()) add_item(entry, value);
     if (value.IsSequence()) {
       for (const auto& item : value) add_item(entry, item);
+      if (hides_decimal_comma(value)) throw decimal_comma(origin);
     }
     count(origin);
     entries_.push_back(entry);
@@ -98,7 +128,11 @@ class Flattener {
 }  // namespace
 
 Input Input::load(const std::filesystem::path& file, MPI_Comm comm) {
-  return parse(Communicator(comm).from_root([&] { return read_file(file); }), file);
+  const auto checked_text = [&] {
+    const std::string text = read_file(file);
+    return text.size() > most_bytes ? text : detail::checked_yaml(text, file.string());
+  };
+  return parse(Communicator(comm).from_root(checked_text), file);
 }
 
 Input Input::parse(const std::string& yaml, const std::filesystem::path& file) {
@@ -108,7 +142,7 @@ Input Input::parse(const std::string& yaml, const std::filesystem::path& file) {
   }
   std::vector<YAML::Node> documents;
   try {
-    documents = YAML::LoadAll(detail::checked_yaml(yaml, name));
+    documents = YAML::LoadAll(yaml);
   } catch (const YAML::DeepRecursion& error) {
     throw InputError(fmt::format("{}, line {}: nested too deeply", name, error.mark.line + 1));
   } catch (const YAML::Exception& error) {
@@ -144,8 +178,7 @@ Input& Input::set(const std::string& assignment) {
   const std::string text = assignment.substr(equals + 1);
   try {
     // Only lists go through YAML, so that '#' and ':' in a path stay text.
-    const YAML::Node value =
-        text.starts_with('[') ? YAML::Load(detail::checked_yaml(text, origin)) : YAML::Node(text);
+    const YAML::Node value = text.starts_with('[') ? YAML::Load(text) : YAML::Node(text);
     Flattener(origin, entries_).add_value(assignment.substr(0, equals), value, origin);
   } catch (const YAML::Exception& error) {
     throw InputError(
