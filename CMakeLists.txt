@@ -4,6 +4,8 @@ project(kmiso VERSION 0.1.0 DESCRIPTION "Magnetohydrodynamics on Kokkos" LANGUAG
 option(KMISO_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KMISO_BUILD_BENCHMARKS "Build kmiso_bench" ${PROJECT_IS_TOP_LEVEL})
 option(KMISO_NATIVE "Tune for this machine's CPU; the program may not run on an older one" ON)
+option(KMISO_CHECKED "Test each access to a field, and fill unset ghost cells with NaN" OFF)
+option(KMISO_SANITIZE "Use the address and undefined-behaviour sanitizers" OFF)
 option(KMISO_WERROR "Treat warnings in kmiso's own code as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -32,5 +34,7 @@ if(KMISO_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 
-message(STATUS "kmiso ${PROJECT_VERSION}: backend ${KMISO_BACKEND}, Kokkos ${KMISO_KOKKOS_VERSION}, "
-               "Kokkos Kernels ${KMISO_KERNELS_STATE}, build type ${CMAKE_BUILD_TYPE}")
+list(JOIN MPI_C_LIBRARIES " " mpi_library)
+message(STATUS "kmiso ${PROJECT_VERSION}: backend ${KMISO_BACKEND}, architecture ${KMISO_ARCHITECTURE}, "
+               "Kokkos ${KMISO_KOKKOS_VERSION}, Kokkos Kernels ${KMISO_KERNELS_STATE}, "
+               "MPI ${MPI_C_VERSION} (${mpi_library}), build type ${CMAKE_BUILD_TYPE}")

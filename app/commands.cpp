@@ -6,6 +6,7 @@
 #include <kmiso/kmiso.hpp>
 
 #include "kmiso/core/hdf5_file.hpp"
+#include "kmiso/core/profile.hpp"
 #include "kmiso/storage/keys.hpp"
 #include "progress.hpp"
 #include "say.hpp"
@@ -30,6 +31,7 @@ void describe(const Config& config, const Simulation<Real>& simulation, const ch
       config.get<std::string>("problem.name"), grid[0].cells, grid[1].cells, grid[2].cells,
       config.get<std::string>("mhd.scheme"), config.get<std::string>("precision"),
       fmt::join(simulation.block().ranks(), " x "), backend);
+  if (on_device) say("{}devices of {}\n", lead, simulation.placement().map);
   for (const std::string& note : simulation.notes()) say("{}note: {}\n", lead, note);
   if (config.get<bool>("io.enabled")) {
     say("{}output: {}\n", lead, config.path("io.save_dir").lexically_normal().string());
@@ -74,7 +76,9 @@ std::string stop_remark(const Config& config) {
 }
 
 template <class Real>
-int perform(Action action, const Config& config) {
+int perform(Action action, const Config& config, bool profiles) {
+  std::optional<Profile> profile;
+  if (profiles) profile.emplace();
   Simulation<Real> simulation(config, make_built_in<Real>(config));
   const bool speaks = is_root();
   if (speaks) describe(config, simulation, action == Action::check ? "# " : "");
@@ -97,6 +101,10 @@ int perform(Action action, const Config& config) {
   } while (!simulation.finished());
   const Repairs repairs = simulation.repairs();
   if (speaks) {
+    progress.end_line();
+    if (profile)
+      say("profile of rank 0, with a wait for the device around each kernel:\n{}",
+          profile->table());
     progress.finish(simulation.clock(), simulation.stepping_seconds(), repairs,
                     simulation.stopped_early() ? stop_remark(config) : "");
   }
@@ -111,8 +119,9 @@ int start(Action action, const Request& request) {
     Input input = Input::load(request.config_file, MPI_COMM_WORLD);
     for (const std::string& assignment : request.overrides) input.set(assignment);
     const Config config = configure_built_in(input);
-    status = config.get<std::string>("precision") == "float" ? perform<float>(action, config)
-                                                             : perform<double>(action, config);
+    status = config.get<std::string>("precision") == "float"
+                 ? perform<float>(action, config, request.profiles)
+                 : perform<double>(action, config, request.profiles);
   });
   return failure != exit_status::finished ? failure : status;
 }

@@ -15,7 +15,8 @@ int main(int argc, char** argv) {
       "--version", fmt::format("kmiso {} ({}, Kokkos {})", version, backend, kokkos_version));
   program.require_subcommand(0, 1);
   program.footer(
-      "Exit status: 0 finished, 1 the run failed, 2 bad input (nothing was written), "
+      "Exit status: 0 finished, 1 the run failed (or there is a difference or a fault), 2 bad "
+      "input (nothing was written), "
       "75 stopped early (run it again to resume).");
 
   app::Request request;
@@ -29,14 +30,29 @@ int main(int argc, char** argv) {
     return command;
   };
   CLI::App* const run = add_command("run", "Run a simulation");
+  run->add_flag("--profile", request.profiles, "Print the time and bandwidth of each phase");
   CLI::App* const check =
       add_command("check", "Validate, and print the keys in force and the memory and disk needed");
+  app::Checkup checkup;
+  CLI::App* const doctor =
+      program.add_subcommand("doctor", "Report on and test the build, the devices and MPI");
+  doctor->add_flag("--json", checkup.as_json, "Report in JSON");
+  doctor->add_flag("--probe-memory", checkup.probes_memory, "Also find the largest allocation");
+  app::Comparison comparison;
+  std::string tolerance;
+  CLI::App* const compare =
+      program.add_subcommand("compare", "Say where and by how much two snapshots differ");
+  compare->add_option("A", comparison.first, "An HDF5 file")->required();
+  compare->add_option("B", comparison.second, "Another")->required();
+  CLI::Option* const has_tolerance = compare->add_option(
+      "--tolerance", tolerance, "As a share of each field's scale; the default is round-off");
   CLI::App* const list = program.add_subcommand("list", "List the built-in problems");
   CLI::App* const keys = program.add_subcommand("keys", "Describe each configuration key");
   CLI::Option* const config =
       program.add_option("--config", request.config_file, "The same as: run TEXT");
   add_overrides(&program);
-  for (CLI::App* const command : {run, check, list, keys}) command->excludes(config);
+  for (CLI::App* const command : {run, check, doctor, compare, list, keys})
+    command->excludes(config);
 
   const auto refuse = [&](const std::string& reason) {
     fmt::print(stderr, "kmiso: error: {}\nTry: kmiso --help\n", reason);
@@ -49,16 +65,25 @@ int main(int argc, char** argv) {
   } catch (const CLI::ExtrasError&) {
     const std::string word = program.remaining(true).at(0);
     return refuse(fmt::format("unknown option '{}'; the nearest is '{}'", word,
-                              nearest(word, {"--config", "--help", "--version"})));
+                              nearest(word, {"--config", "--help", "--version", "--profile",
+                                             "--json", "--probe-memory", "--tolerance"})));
   } catch (const CLI::ParseError& error) {
     return refuse(error.what());
   }
   if (*run || *config) return app::run(request);
   if (*check) return app::check(request);
   if (!request.overrides.empty()) {
-    return refuse(fmt::format("unknown command '{}'; the nearest is '{}'", request.overrides[0],
-                              nearest(request.overrides[0], {"run", "check", "list", "keys"})));
+    return refuse(fmt::format(
+        "unknown command '{}'; the nearest is '{}'", request.overrides[0],
+        nearest(request.overrides[0], {"run", "check", "doctor", "compare", "list", "keys"})));
   }
+  if (*doctor) return app::doctor(checkup);
+  if (*has_tolerance) {
+    comparison.tolerance = parse_number(tolerance);
+    if (comparison.tolerance.value_or(-1) < 0)
+      return refuse("--tolerance must be a number >= 0, not '" + tolerance + "'");
+  }
+  if (*compare) return app::compare(comparison);
   if (*list) return app::list_problems();
   if (*keys) return app::list_keys();
   return refuse("a command is needed, as in: kmiso run CONFIG");

@@ -17,6 +17,7 @@ class Progress {
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
+  void end_line();
   void update(const Clock& clock, double stepping_seconds);
   /// `stop_remark` says why a run has stopped early, and is empty if it has not.
   void finish(const Clock& clock, double stepping_seconds, const Repairs& repairs,
@@ -26,7 +27,6 @@ class Progress {
   using Wall = std::chrono::steady_clock;
 
   double speed(const Clock& clock, double stepping_seconds) const;
-  void end_line();
 
   std::int64_t cells_;
   std::int64_t first_step_;

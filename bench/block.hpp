@@ -17,8 +17,10 @@ struct PeriodicBlock {
   Layout layout() const { return {block.cells(), block.ghosts(), sizeof(Real)}; }
 
   Field<Real> make_field() const {
-    require_memory(ranks,
-                   {static_cast<double>(layout().component_stride()) * slot::count * sizeof(Real)});
+    require_memory(ranks, Placement(ranks, space), grid, [&](const Grid& other) {
+      return MemoryNeed{static_cast<double>(other.cell_count()) / ranks.size() * slot::count *
+                        sizeof(Real)};
+    });
     Field<Real> field("kmiso::bench", space, layout(), slot::count);
     Kokkos::deep_copy(space, field.storage(), Real(1.5));
     return field;

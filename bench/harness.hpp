@@ -16,7 +16,9 @@ inline constexpr std::array<Cells, 5> sizes = {
 inline constexpr std::array schemes = {"central", "miso", "hlld"};
 
 void register_bandwidth();
+void register_device();
 void register_halo();
+void register_himeno();
 void register_kernels();
 void register_output();
 void register_steps();
@@ -28,20 +30,27 @@ inline benchmark::Counter per_second(double amount) {
   return {amount, benchmark::Counter::kIsIterationInvariantRate};
 }
 
+/// A case that is too large for the memory is skipped.
+template <class Body>
+benchmark::internal::Benchmark* register_case(const std::string& name, Body body) {
+  auto* const entry = benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
+    try {
+      body(state);
+    } catch (const InputError& too_large) {
+      state.SkipWithError(too_large.what());
+    }
+  });
+  return entry->UseManualTime()->Unit(benchmark::kMillisecond);
+}
+
 /// Registers "<stem>/<precision>/<size>" for body(state, Real{}, cells), at each size in both
 /// precisions. With `iterations` of 0, the library chooses the number.
 template <class Body>
 void register_cases(const std::string& stem, int least_dimensions, int iterations, Body body) {
   const auto add = [&](auto real, const char* precision, const Cells& cells) {
     const auto name = fmt::format("{}/{}/{}x{}x{}", stem, precision, cells[0], cells[1], cells[2]);
-    auto* const entry = benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
-      try {
-        body(state, real, cells);
-      } catch (const InputError& too_large) {
-        state.SkipWithError(too_large.what());
-      }
-    });
-    entry->UseManualTime()->Unit(benchmark::kMillisecond);
+    auto* const entry =
+        register_case(name, [=](benchmark::State& state) { body(state, real, cells); });
     if (iterations > 0) entry->Iterations(iterations);
   };
   for (const Cells& cells : sizes) {

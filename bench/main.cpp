@@ -28,6 +28,8 @@ int main(int argc, char** argv) {
     bench::register_kernels();
     bench::register_halo();
     bench::register_output();
+    bench::register_himeno();
+    bench::register_device();
     SilentReporter silent;
     benchmark::RunSpecifiedBenchmarks(ranks.is_root() ? nullptr : &silent);
     benchmark::Shutdown();

@@ -3,27 +3,29 @@
 add_library(kmiso_kernel_flags INTERFACE)
 add_library(kmiso_own_flags INTERFACE)
 
-set(uses_nvcc OFF)
-if(KMISO_BACKEND STREQUAL "CUDA" AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-  set(uses_nvcc ON)
-endif()
-
-# A kernel that captures `this` works on a CPU and reads a host address on a GPU.
-if(uses_nvcc)
-  set(kernel_flags --expt-relaxed-constexpr
-      --Werror=ext-lambda-captures-this,cross-execution-space-call
+# A kernel that captures `this` or calls a host function works on a CPU and fails on a GPU.
+set(kernel_flags "")
+if(KMISO_USES_NVCC)
+  set(kernel_flags --expt-relaxed-constexpr --extended-lambda)
+  set(gpu_rules --Werror=ext-lambda-captures-this,cross-execution-space-call
       "SHELL:-Xcudafe --diag_error=20011" "SHELL:-Xcudafe --diag_error=20014")
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC is silent about a macro from a system header unless it forgets where the text came from.
-  set(kernel_flags -Werror=deprecated -ftrack-macro-expansion=0)
+  set(gpu_rules -Werror=deprecated -ftrack-macro-expansion=0)
 else()
-  set(kernel_flags -Werror=deprecated-this-capture)
+  set(gpu_rules -Werror=deprecated-this-capture)
 endif()
+# A target opts out with this property.
+set(host_only "$<BOOL:$<TARGET_PROPERTY:KMISO_HOST_ONLY>>")
+target_compile_options(kmiso_kernel_flags INTERFACE
+                       "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:${host_only}>>:${gpu_rules}>")
+target_compile_definitions(kmiso_kernel_flags INTERFACE $<${host_only}:KMISO_HOST_ONLY>
+                           $<$<BOOL:${KMISO_CHECKED}>:KMISO_CHECKED>)
 
 # A compiler may fuse a multiply and an add in one copy of a loop body and not in another, which
 # would make results depend on the rank layout.
 list(APPEND kernel_flags -ffp-contract=off)
-if(uses_nvcc)
+if(KMISO_USES_NVCC)
   list(APPEND kernel_flags --fmad=false)
 endif()
 target_compile_options(kmiso_kernel_flags INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${kernel_flags}>")
@@ -35,11 +37,20 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these falsely, inside its own string and intrinsics headers.
   target_compile_options(kmiso_own_flags INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
 endif()
-if(uses_nvcc)
+if(KMISO_USES_NVCC)
   # fmt 9 turns constexpr off under nvcc, and then fails its own C++20 format checks.
   target_compile_definitions(kmiso_own_flags INTERFACE FMT_USE_CONSTEXPR=1)
 endif()
 # A GPU build gains nothing from it, and is often made on another machine than the one it runs on.
 if(KMISO_NATIVE AND NOT KMISO_BACKEND MATCHES "CUDA|HIP|SYCL")
   target_compile_options(kmiso_own_flags INTERFACE -march=native)
+endif()
+
+# Users' targets get these too, since the sanitizers' libraries must be linked.
+if(KMISO_SANITIZE)
+  set(sanitizers -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=undefined)
+  foreach(flags IN ITEMS kmiso_kernel_flags kmiso_own_flags)
+    target_compile_options(${flags} INTERFACE ${sanitizers})
+    target_link_options(${flags} INTERFACE ${sanitizers})
+  endforeach()
 endif()

@@ -1,12 +1,23 @@
 # Finds Kokkos and Kokkos Kernels, and checks that Kokkos has the backend that was asked for.
 # Gives the targets kmiso_kokkos and, where Kernels is there, kmiso_kokkos_kernels.
 
+include(${CMAKE_CURRENT_LIST_DIR}/backend_checks.cmake)
+
 set(kmiso_backends CUDA HIP SYCL OPENMP THREADS SERIAL)
 
 # Kokkos' package sets these same variables, so read the user's wishes first.
 foreach(backend IN LISTS kmiso_backends)
   set(wanted_${backend} "${Kokkos_ENABLE_${backend}}")
+  if(wanted_${backend} AND NOT first_wanted)
+    set(first_wanted ${backend})
+  endif()
 endforeach()
+if(first_wanted AND PROJECT_IS_TOP_LEVEL)
+  kmiso_check_build_folder(${first_wanted})
+endif()
+if(wanted_CUDA)
+  kmiso_require_cuda_compiler("Kokkos_ENABLE_CUDA is ON")
+endif()
 
 if(NOT TARGET Kokkos::kokkos)
   find_package(Kokkos QUIET)
@@ -15,9 +26,14 @@ if(NOT TARGET Kokkos::kokkos)
       "kmiso needs Kokkos 3.4 or later. Install it (Debian: libtrilinos-kokkos-dev; Spack: kokkos), "
       "and name its prefix with -DKokkos_ROOT=PREFIX. ${Kokkos_NOT_FOUND_MESSAGE}")
   endif()
+  if(Kokkos_ROOT)
+    kmiso_check_kokkos_root()
+  endif()
 endif()
 
+set(kokkos_is_installed ON)
 if(NOT Kokkos_DEVICES)
+  set(kokkos_is_installed OFF)
   # A parent project builds Kokkos itself, from these options.
   foreach(backend IN LISTS kmiso_backends)
     if(wanted_${backend})
@@ -57,6 +73,18 @@ if(outranked OR (NOT wanted_${KMISO_BACKEND} AND NOT wanted_${KMISO_BACKEND} STR
     "The Kokkos in ${Kokkos_DIR} runs on ${KMISO_BACKEND}, which is not the backend asked for. Set "
     "-DKokkos_ENABLE_${KMISO_BACKEND}=ON, or name a Kokkos without it: cmake --fresh -DKokkos_ROOT=PREFIX")
 endif()
+
+kmiso_check_build_folder(${KMISO_BACKEND})
+kmiso_check_architecture(${kokkos_is_installed})
+set(KMISO_COMPILER "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+set(KMISO_USES_NVCC OFF)
+if(KMISO_BACKEND STREQUAL "CUDA" AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  set(KMISO_USES_NVCC ON)
+  set(KMISO_COMPILER "nvcc ${Kokkos_CXX_COMPILER_VERSION} with ${KMISO_COMPILER}")
+  kmiso_require_cuda_compiler("This Kokkos runs on CUDA")
+  kmiso_require_kernels_reach_nvcc()
+endif()
+set(KMISO_CONFIGURED_BACKEND ${KMISO_BACKEND} CACHE INTERNAL "")
 
 set(KMISO_KOKKOS_VERSION "${Kokkos_VERSION}")
 if(NOT KMISO_KOKKOS_VERSION)

@@ -8,9 +8,12 @@ add_library(kmiso_host
   kmiso/core/config/key.cpp
   kmiso/core/config/yaml_text.cpp
   kmiso/core/decomposition.cpp
+  kmiso/core/device_faults.cpp
   kmiso/core/files.cpp
   kmiso/core/grid.cpp
   kmiso/core/hdf5_file.cpp
+  kmiso/core/host.cpp
+  kmiso/core/plug_in.cpp
   kmiso/core/shared_file.cpp)
 target_include_directories(kmiso_host PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(kmiso_host PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
@@ -21,11 +24,17 @@ target_link_libraries(kmiso_host
 
 add_library(kmiso_core
   kmiso/core/checksum.cpp
+  kmiso/core/device.cpp
+  kmiso/core/field_guard.cpp
   kmiso/core/field_transfer.cpp
   kmiso/core/halo.cpp
+  kmiso/core/launch.cpp
   kmiso/core/layout.cpp
   kmiso/core/memory.cpp
-  kmiso/core/runtime.cpp)
+  kmiso/core/placement.cpp
+  kmiso/core/profile.cpp
+  kmiso/core/runtime.cpp
+  kmiso/core/triad.cpp)
 target_link_libraries(kmiso_core
   PUBLIC kmiso_host kmiso_kokkos kmiso_kernel_flags
   PRIVATE kmiso_own_flags fmt::fmt)

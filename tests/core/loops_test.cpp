@@ -24,6 +24,7 @@ TEST(Loops, VisitEachCellOfABoxOnce) {
   for (const std::array<int, 3> cells : {std::array{1500, 3, 2}, {3, 700, 2}, {2, 2, 2}}) {
     const Layout layout(cells, {2, 2, 2}, sizeof(double));
     const Field<double> field("visits", ExecutionSpace(), layout, 2);
+    Kokkos::deep_copy(field.storage(), 0.0);
     const Box box = layout.with_ghosts().with(1, -1, cells[1]);
     count_visits(field, box);
     count_visits(field, box.with(0, 1, 1));

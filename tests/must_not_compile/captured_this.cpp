@@ -9,7 +9,7 @@ struct Filler {
 };
 
 void Filler::fill(const kmiso::Box& box) const {
-#ifdef KMISO_MAKE_MISTAKE
+#ifdef MISTAKE_captured_this
   const auto body = KOKKOS_LAMBDA(int i, int j, int k) { values(0, i, j, k) = value; };
 #else
   const auto body = KOKKOS_CLASS_LAMBDA(int i, int j, int k) { values(0, i, j, k) = value; };

@@ -11,7 +11,9 @@ CONFIGS = sorted(path.stem for path in (ROOT / "configs").glob("*.yaml"))
 
 
 def test_help_and_version():
-    assert all(word in launch("--help").stdout for word in ("run", "check", "list"))
+    assert all(
+        word in launch("--help").stdout for word in ("run", "check", "doctor", "compare", "list")
+    )
     assert re.match(r"kmiso \d+\.\d+\.\d+ ", launch("--version").stdout)
 
 

@@ -63,7 +63,7 @@ def test_the_bytes_of_misos_format(case, precision, width, ranks, sizes):
     assert not miso.snapshots()
 
     config = yaml.safe_load((folder / "config.yaml").read_text())
-    assert config["mpi"] == {"x_procs": 1, "y_procs": 1, "z_procs": 1} and config["mhd"]
+    assert [config["mpi"][f"{axis}_procs"] for axis in "xyz"] == [1, 1, 1] and config["mhd"]
     assert len(config["grid"]) == 10 and config["grid"]["x_max"] == 6e20
     assert config["data_type"] == {"Endian": "little"} and config["io"]["mhd_save_dir"] == "mhd/"
     assert (folder / "mpi/coords.csv").read_text() == "rank,x,y,z\n0,0,0,0\n"

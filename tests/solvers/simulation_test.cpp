@@ -1,3 +1,4 @@
+#include "../scratch_folder.hpp"
 #include "support.hpp"
 
 namespace kmiso::test {
@@ -56,11 +57,28 @@ TEST_P(StepsOnRanks, AllocateNothingAndFenceOnlyForTheTimeStepAndMpi) {
   } else {
     std::erase(Audit::fences, "kmiso::halo::before_mpi");
   }
+  std::erase(Audit::fences, "kmiso::watch");
   // Kokkos 3.4 does not report fences.
   // A guarded scheme also learns whether its step stands.
   [[maybe_unused]] const std::size_t per_step = std::string_view(GetParam()) == "miso" ? 1 : 2;
   const std::size_t time_step_fences = KOKKOS_VERSION >= 30600 ? 2 * per_step : 0;
   EXPECT_EQ(Audit::fences, std::vector<std::string>(time_step_fences, "kmiso::peak::take"));
+}
+
+TEST(ARunOnRanks, LabelsEachKernelAndView) {
+  const ScratchFolder folder;
+  const Audit audit;
+  start(problem_of(AllTerms{}),
+        cells(12, 12, 12) + walled +
+            "domain.boundary.z=fixed time.max_steps=1 io.enabled=true io.outputs.a.dt=1 "
+            "io.outputs.a.mean=x io.save_dir=" +
+            (folder / "run").string(),
+        MPI_COMM_WORLD)
+      .run();
+  const auto is_labelled = testing::Each(
+      testing::AnyOf(testing::StartsWith("kmiso::"), testing::StartsWith("Kokkos::")));
+  EXPECT_THAT(Audit::kernels, testing::AllOf(is_labelled, testing::Contains("kmiso::io::gather")));
+  EXPECT_THAT(Audit::allocations, testing::AllOf(is_labelled, testing::Contains("kmiso::state")));
 }
 
 KMISO_SUITE_FOR(Steps, "central", "miso", "hlld");

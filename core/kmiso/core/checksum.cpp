@@ -34,6 +34,7 @@ std::uint64_t checksum(const Site& site, const Field<Real>& field) {
   std::uint64_t total = 0;
   for (int c = 0; c < field.components(); ++c) {
     const std::int64_t start = c * whole.size() + first;
+    declare_traffic(field.interior_bytes(1));
     total += reduce<Kokkos::Sum<std::uint64_t>>(
         "kmiso::io::checksum", site.space, field.layout().interior(),
         KOKKOS_LAMBDA(int i, int j, int k, std::uint64_t& sum) {

@@ -1,5 +1,7 @@
 #include "kmiso/core/communicator.hpp"
 
+#include <numeric>
+
 #include "kmiso/core/error.hpp"
 
 namespace kmiso {
@@ -16,6 +18,12 @@ Communicator::Communicator(MPI_Comm parent) {
 
 Communicator::Communicator(const Communicator& parent, int group) {
   MPI_Comm_split(parent.handle_, group, parent.rank_, &handle_);
+  MPI_Comm_rank(handle_, &rank_);
+  MPI_Comm_size(handle_, &size_);
+}
+
+Communicator::Communicator(const Communicator& parent, SameHost /*group*/) {
+  MPI_Comm_split_type(parent.handle_, MPI_COMM_TYPE_SHARED, parent.rank_, MPI_INFO_NULL, &handle_);
   MPI_Comm_rank(handle_, &rank_);
   MPI_Comm_size(handle_, &size_);
 }
@@ -42,12 +50,18 @@ std::uint64_t Communicator::wrapping_sum(std::uint64_t value) const {
   return value;
 }
 
-double Communicator::sum_on_host(double value) const {
-  MPI_Comm host = MPI_COMM_NULL;
-  MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
-  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, host);
-  MPI_Comm_free(&host);
-  return value;
+std::vector<std::string> Communicator::gather(const std::string& text) const {
+  std::vector<int> lengths(size_);
+  const int length = static_cast<int>(text.size());
+  MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, handle_);
+  std::vector<int> starts(size_);
+  std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
+  std::string all(starts.back() + lengths.back(), '\0');
+  MPI_Allgatherv(text.data(), length, MPI_CHAR, all.data(), lengths.data(), starts.data(), MPI_CHAR,
+                 handle_);
+  std::vector<std::string> texts(size_);
+  for (int rank = 0; rank < size_; ++rank) texts[rank] = all.substr(starts[rank], lengths[rank]);
+  return texts;
 }
 
 void Communicator::broadcast(std::string& text, int from) const {

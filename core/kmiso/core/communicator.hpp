@@ -6,6 +6,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace kmiso {
 
@@ -16,6 +17,8 @@ class Communicator {
   explicit Communicator(MPI_Comm parent);
   /// The ranks of `parent` that name the same `group`.
   Communicator(const Communicator& parent, int group);
+  struct SameHost {};
+  Communicator(const Communicator& parent, SameHost group);
   ~Communicator();
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
@@ -29,8 +32,8 @@ class Communicator {
   std::int64_t min(std::int64_t value) const;
   void sum(std::span<double> values) const;
   std::uint64_t wrapping_sum(std::uint64_t value) const;
-  /// The sum over the ranks that share this rank's host.
-  double sum_on_host(double value) const;
+  /// Gives each rank the texts of all.
+  std::vector<std::string> gather(const std::string& text) const;
   void broadcast(std::string& text, int from) const;
   /// Gives all ranks the text that rank 0 makes, or its error.
   std::string from_root(const std::function<std::string()>& make) const;

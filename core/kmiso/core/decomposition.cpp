@@ -59,10 +59,9 @@ Decomposition::Decomposition(const Grid& grid, const RankLayout& ranks, int rank
           "{} cells along {} on {} ranks give blocks thinner than their {} ghost layers",
           grid[axis].cells, axis_names[axis], ranks[axis], ghost_width));
     }
-    const int share = grid[axis].cells / ranks[axis];
-    const int rest = grid[axis].cells % ranks[axis];
-    cells_[axis] = share + (place_[axis] < rest ? 1 : 0);
-    offset_[axis] = place_[axis] * share + std::min(place_[axis], rest);
+    offset_[axis] = static_cast<int>(block_start(grid[axis].cells, ranks[axis], place_[axis]));
+    cells_[axis] = static_cast<int>(block_start(grid[axis].cells, ranks[axis], place_[axis] + 1)) -
+                   offset_[axis];
     ghosts_[axis] = grid[axis].active() ? ghost_width : 0;
   }
 }

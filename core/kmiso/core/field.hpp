@@ -4,30 +4,31 @@
 #include <string>
 #include <type_traits>
 
-#include "kmiso/core/layout.hpp"
+#include "kmiso/core/field_guard.hpp"
 
 namespace kmiso {
 
 /// What a kernel captures of a Field: a pointer and strides, which compilers can vectorise.
 template <class T, class Space = MemorySpace>
-class FieldSpan {
+class FieldSpan : detail::FieldGuard {
  public:
   FieldSpan() = default;
-  FieldSpan(T* origin, const Layout& layout)
-      : origin_(origin),
+  FieldSpan(T* origin, const Layout& layout, const detail::FieldGuard& guard = {})
+      : detail::FieldGuard(guard),
+        origin_(origin),
         y_stride_(layout.stride(1)),
         z_stride_(layout.stride(2)),
         component_stride_(layout.component_stride()) {}
 
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(int component, int i, int j, int k) const
       requires(Kokkos::SpaceAccessibility<ExecutionSpace, Space>::accessible != 0) {
-    return origin_[offset(component, i, j, k)];
+    return this->at(origin_, offset(component, i, j, k), component, i, j, k);
   }
 
   /// Host memory in a GPU build: a kernel that calls this does not compile.
   T& operator()(int component, int i, int j, int k) const
       requires(Kokkos::SpaceAccessibility<ExecutionSpace, Space>::accessible == 0) {
-    return origin_[offset(component, i, j, k)];
+    return this->at(origin_, offset(component, i, j, k), component, i, j, k);
   }
 
   /// The distance of a value from that of component 0 in cell (0, 0, 0).
@@ -43,7 +44,7 @@ class FieldSpan {
   std::int64_t component_stride_ = 0;
 };
 
-/// Some components on the cells of a block, ghost cells included, which start as zero. Like the
+/// Some components on the cells of a block, which start as zero, and on its ghost cells. Like the
 /// View inside it, a Field is a shared handle: a copy refers to the same memory.
 template <class Real, class Space = MemorySpace>
 class Field {
@@ -52,14 +53,29 @@ class Field {
   using ComponentView = Kokkos::View<Real***, Kokkos::LayoutStride, Space, Kokkos::MemoryUnmanaged>;
 
   Field(const std::string& label, const ExecutionSpace& space, const Layout& layout, int components)
-      : layout_(layout), components_(components), storage_(allocate(label, space)) {}
+      : layout_(layout), components_(components), storage_(allocate(label, space)) {
+    forget_ghosts(space);
+  }
 
   const Layout& layout() const { return layout_; }
   int components() const { return components_; }
+  /// The size of so many components in the interior.
+  std::int64_t interior_bytes(int count) const {
+    return count * layout_.interior().size() * std::int64_t{sizeof(Real)};
+  }
   const Storage& storage() const { return storage_; }
 
-  FieldSpan<Real, Space> span() const { return {origin(0), layout_}; }
-  FieldSpan<const Real, Space> const_span() const { return {origin(0), layout_}; }
+  FieldSpan<Real, Space> span() const { return {origin(0), layout_, guard()}; }
+  FieldSpan<const Real, Space> const_span() const { return {origin(0), layout_, guard()}; }
+
+  detail::FieldGuard guard() const { return {storage_, layout_, components_}; }
+
+  /// Declares the ghost cells unset. A checked build fills them with NaN, and others do nothing.
+  void forget_ghosts([[maybe_unused]] const ExecutionSpace& space) const {
+    if constexpr (is_checked && std::is_same_v<Space, MemorySpace>) {
+      detail::poison_ghosts(space, origin(0), layout_, components_);
+    }
+  }
 
   /// The address of a component's value in cell (0, 0, 0).
   Real* origin(int component) const {

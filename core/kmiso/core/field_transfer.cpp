@@ -96,6 +96,7 @@ const Stored* FieldTransfer<Real>::gather(const Field<Real>& field, int componen
   const auto values = field.const_span();
   const DensePlaces place(piece, fastest);
   auto* const dense = static_cast<Stored*>(static_cast<void*>(buffer_.data()));
+  declare_traffic(piece.size() * std::int64_t{sizeof(Real) + sizeof(Stored)});
   for_each(
       "kmiso::io::gather", space_, piece, KOKKOS_LAMBDA(int i, int j, int k) {
         dense[place(i, j, k)] = static_cast<Stored>(values(component, i, j, k));

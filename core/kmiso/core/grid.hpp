@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -18,6 +19,11 @@ struct GridAxis {
   double length() const { return upper - lower; }
   double spacing() const { return length() / cells; }
 };
+
+/// The first cell of block number `place`, where blocks differ by at most one cell.
+inline std::int64_t block_start(std::int64_t cells, int blocks, int place) {
+  return place * (cells / blocks) + std::min<std::int64_t>(place, cells % blocks);
+}
 
 /// The whole domain: a uniform Cartesian grid along any choice of x, y and z.
 struct Grid {

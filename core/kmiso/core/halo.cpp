@@ -14,25 +14,6 @@
 namespace kmiso {
 namespace {
 
-/// The cells of one axis' exchange, as offsets from the lower ghost slab.
-template <class Real>
-struct Slabs {
-  Box lower_ghosts;
-  FieldSpan<Real> values;
-  std::int64_t ghost_width;
-  std::int64_t period;
-
-  Slabs(const Field<Real>& field, int axis)
-      : lower_ghosts(ghost_slab(field.layout(), axis, Side::lower)),
-        values(field.span()),
-        ghost_width(field.layout().ghosts(axis) * field.layout().stride(axis)),
-        period(field.layout().cells(axis) * field.layout().stride(axis)) {}
-
-  KOKKOS_INLINE_FUNCTION std::int64_t place_in_message(int c, int i, int j, int k) const {
-    return c * lower_ghosts.size() + lower_ghosts.position(i, j, k);
-  }
-};
-
 /// The messages for the lower and the upper neighbour; null where there is none.
 template <class Real>
 struct Messages {
@@ -40,48 +21,78 @@ struct Messages {
   Real* upper;
 };
 
+/// The cells of one axis' exchange, as offsets from the lower ghost slab.
 template <class Real>
-void wrap(const ExecutionSpace& space, const Slabs<Real>& slabs, int components) {
-  for_each(
-      "kmiso::halo::wrap", space, slabs.lower_ghosts, components,
-      KOKKOS_LAMBDA(int c, int i, int j, int k) {
-        Real* const ghost = &slabs.values(c, i, j, k);
-        ghost[0] = ghost[slabs.period];
-        ghost[slabs.ghost_width + slabs.period] = ghost[slabs.ghost_width];
-      });
-}
+class Slabs {
+ public:
+  Slabs(const Field<Real>& field, int axis)
+      : lower_ghosts_(ghost_slab(field.layout(), axis, Side::lower)),
+        components_(field.components()),
+        values_(field.span()),
+        ghost_width_(field.layout().ghosts(axis) * field.layout().stride(axis)),
+        period_(field.layout().cells(axis) * field.layout().stride(axis)) {}
 
-template <class Real>
-void pack(const ExecutionSpace& space, const Slabs<Real>& slabs, int components,
-          Messages<Real> out) {
-  for_each(
-      "kmiso::halo::pack", space, slabs.lower_ghosts, components,
-      KOKKOS_LAMBDA(int c, int i, int j, int k) {
-        const Real* const ghost = &slabs.values(c, i, j, k);
-        const std::int64_t place = slabs.place_in_message(c, i, j, k);
-        if (out.lower != nullptr) out.lower[place] = ghost[slabs.ghost_width];
-        if (out.upper != nullptr) out.upper[place] = ghost[slabs.period];
-      });
-}
+  /// The values in one message.
+  std::int64_t size() const { return components_ * lower_ghosts_.size(); }
 
-template <class Real>
-void unpack(const ExecutionSpace& space, const Slabs<Real>& slabs, int components,
-            Messages<Real> in) {
-  for_each(
-      "kmiso::halo::unpack", space, slabs.lower_ghosts, components,
-      KOKKOS_LAMBDA(int c, int i, int j, int k) {
-        Real* const ghost = &slabs.values(c, i, j, k);
-        const std::int64_t place = slabs.place_in_message(c, i, j, k);
-        if (in.lower != nullptr) ghost[0] = in.lower[place];
-        if (in.upper != nullptr) ghost[slabs.ghost_width + slabs.period] = in.upper[place];
-      });
-}
+  void wrap(const ExecutionSpace& space) const {
+    declare_traffic(2 * bytes());
+    for_each(
+        "kmiso::halo::wrap", space, lower_ghosts_, components_,
+        KOKKOS_CLASS_LAMBDA(int c, int i, int j, int k) {
+          Real* const ghost = &values_(c, i, j, k);
+          ghost[0] = ghost[period_];
+          ghost[ghost_width_ + period_] = ghost[ghost_width_];
+        });
+  }
+
+  void pack(const ExecutionSpace& space, Messages<Real> out) const {
+    declare_traffic(2 * bytes(out));
+    for_each(
+        "kmiso::halo::pack", space, lower_ghosts_, components_,
+        KOKKOS_CLASS_LAMBDA(int c, int i, int j, int k) {
+          const Real* const ghost = &values_(c, i, j, k);
+          const std::int64_t place = place_in_message(c, i, j, k);
+          if (out.lower != nullptr) out.lower[place] = ghost[ghost_width_];
+          if (out.upper != nullptr) out.upper[place] = ghost[period_];
+        });
+  }
+
+  void unpack(const ExecutionSpace& space, Messages<Real> in) const {
+    declare_traffic(2 * bytes(in));
+    for_each(
+        "kmiso::halo::unpack", space, lower_ghosts_, components_,
+        KOKKOS_CLASS_LAMBDA(int c, int i, int j, int k) {
+          Real* const ghost = &values_(c, i, j, k);
+          const std::int64_t place = place_in_message(c, i, j, k);
+          if (in.lower != nullptr) ghost[0] = in.lower[place];
+          if (in.upper != nullptr) ghost[ghost_width_ + period_] = in.upper[place];
+        });
+  }
+
+  /// Of both sides' messages together.
+  std::int64_t bytes() const { return 2 * size() * std::int64_t{sizeof(Real)}; }
+  std::int64_t bytes(Messages<Real> sent) const {
+    return sent.lower != nullptr && sent.upper != nullptr ? bytes() : bytes() / 2;
+  }
+
+ private:
+  KOKKOS_INLINE_FUNCTION std::int64_t place_in_message(int c, int i, int j, int k) const {
+    return c * lower_ghosts_.size() + lower_ghosts_.position(i, j, k);
+  }
+
+  Box lower_ghosts_;
+  int components_;
+  FieldSpan<Real> values_;
+  std::int64_t ghost_width_;
+  std::int64_t period_;
+};
 
 constexpr int messages_per_axis = 4;
 
 }  // namespace
 
-bool mpi_takes_device_memory() {
+std::optional<bool> mpi_takes_device_memory() {
 #if defined(KOKKOS_ENABLE_CUDA) && \
     (defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA))
   return MPIX_Query_cuda_support() == 1;
@@ -90,8 +101,19 @@ bool mpi_takes_device_memory() {
 #elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_GPU_SUPPORT_HIP)
   return MPIX_Query_hip_support() == 1;
 #else
-  return false;
+  return std::nullopt;
 #endif
+}
+
+HaloPath choose_path(HaloPath wanted) {
+  const std::optional<bool> takes = mpi_takes_device_memory();
+  if (wanted == HaloPath::device && takes == false) {
+    throw InputError(
+        "mpi.halo_path is device, but this MPI says that it is not GPU-aware, and would crash. "
+        "Leave the key out, or build with a GPU-aware MPI");
+  }
+  if (wanted != HaloPath::automatic) return wanted;
+  return takes == true ? HaloPath::device : HaloPath::host;
 }
 
 Box ghost_slab(const Layout& layout, int axis, Side side) {
@@ -114,14 +136,14 @@ std::int64_t Halo<Real>::buffer_size(const Decomposition& block, const Layout& l
 
 template <class Real>
 Halo<Real>::Halo(const ExecutionSpace& space, const Communicator& ranks, const Decomposition& block,
-                 const Layout& layout, int components)
+                 const Layout& layout, int components, HaloPath path)
     : space_(space), ranks_(ranks), block_(block) {
   const std::int64_t size = buffer_size(block, layout, components);
   if (size / messages_per_axis > INT_MAX) {
     throw InputError("a block's face is too large for one MPI message: use more ranks");
   }
   const std::string label = "kmiso::halo::buffer";
-  if (mpi_takes_device_memory()) {
+  if (choose_path(path) == HaloPath::device) {
     device_buffer_ = decltype(device_buffer_)(Kokkos::view_alloc(space, label), size);
   } else {
     host_buffer_ = decltype(host_buffer_)(label, size);
@@ -134,9 +156,9 @@ void Halo<Real>::exchange(const Field<Real>& field, int axis) const {
   const std::optional<int> above = block_.neighbour(axis, Side::upper);
   if (!below && !above) return;
   const Slabs<Real> slabs(field, axis);
-  if (block_.ranks()[axis] == 1) return wrap(space_, slabs, field.components());
+  if (block_.ranks()[axis] == 1) return slabs.wrap(space_);
 
-  const std::int64_t size = slabs.lower_ghosts.size() * field.components();
+  const std::int64_t size = slabs.size();
   if (messages_per_axis * size > std::int64_t(device_buffer_.size() + host_buffer_.size())) {
     throw std::logic_error("a field is larger than those that its Halo was made for");
   }
@@ -146,7 +168,7 @@ void Halo<Real>::exchange(const Field<Real>& field, int axis) const {
   };
   const Messages<Real> out = messages(buffer);
   const Messages<Real> in = messages(buffer + 2 * size);
-  pack(space_, slabs, field.components(), out);
+  slabs.pack(space_, out);
   // This also ends the last unpacking, before MPI overwrites its messages.
   fence("kmiso::halo::before_mpi", space_);
 
@@ -164,8 +186,12 @@ void Halo<Real>::exchange(const Field<Real>& field, int axis) const {
     MPI_Irecv(in.upper, count, type, *above, downward, ranks_.handle(), &requests[posted++]);
     MPI_Isend(out.upper, count, type, *above, upward, ranks_.handle(), &requests[posted++]);
   }
-  MPI_Waitall(posted, requests, MPI_STATUSES_IGNORE);
-  unpack(space_, slabs, field.components(), in);
+  {
+    declare_traffic(slabs.bytes(out));
+    const ProfilingRegion region("kmiso::halo::mpi");
+    MPI_Waitall(posted, requests, MPI_STATUSES_IGNORE);
+  }
+  slabs.unpack(space_, in);
 }
 
 template <class Real>

@@ -6,8 +6,15 @@
 
 namespace kmiso {
 
-/// True if this build runs on a GPU and MPI says that it takes that GPU's pointers.
-bool mpi_takes_device_memory();
+/// What MPI says of the pointers of this build's GPU; nothing if it cannot be asked.
+std::optional<bool> mpi_takes_device_memory();
+
+/// The memory in which halos go to MPI.
+enum class HaloPath { automatic, host, device };
+
+/// `automatic` becomes `device` only if MPI says that it takes that. Throws InputError if `device`
+/// is wanted and MPI says that it does not.
+HaloPath choose_path(HaloPath wanted);
 
 /// The ghost cells beyond one face. They include the ghost cells of earlier axes, so that filling
 /// x, then y, then z leaves edges and corners valid.
@@ -19,7 +26,7 @@ class Halo {
  public:
   /// Serves fields of this layout with up to `components`. `ranks` must outlive it.
   Halo(const ExecutionSpace& space, const Communicator& ranks, const Decomposition& block,
-       const Layout& layout, int components);
+       const Layout& layout, int components, HaloPath path = HaloPath::automatic);
 
   /// Fills one axis' ghost cells, apart from those beyond a physical boundary.
   void exchange(const Field<Real>& field, int axis) const;

@@ -5,6 +5,7 @@
 #include <hdf5_hl.h>
 
 #include <algorithm>
+#include <array>
 #include <type_traits>
 #include <utility>
 
@@ -119,6 +120,12 @@ bool Hdf5File::is_parallel() {
 #endif
 }
 
+std::string Hdf5File::library_version() {
+  std::array<unsigned, 3> parts{};
+  H5get_libversion(parts.data(), &parts[1], &parts[2]);
+  return fmt::format("{}.{}.{}", parts[0], parts[1], parts[2]);
+}
+
 void Hdf5File::skip_clean_up() {
   H5dont_atexit();
   H5open();
@@ -207,6 +214,21 @@ std::string Hdf5File::read_text(const char* attribute) const {
   std::string text = characters == nullptr ? "" : characters;
   H5free_memory(characters);
   return text;
+}
+
+std::vector<std::string> Hdf5File::datasets() const {
+  Operation operation(path_, "list its datasets");
+  std::vector<std::string> names;
+  const auto add = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/,
+                      void* list) -> herr_t {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  operation.check(H5Literate(file_, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  std::erase_if(names, [&](const std::string& name) {
+    return H5Iget_type(operation.own(H5Oopen(file_, name.c_str(), H5P_DEFAULT))) != H5I_DATASET;
+  });
+  return names;
 }
 
 bool Hdf5File::has_dataset(const char* name) const {

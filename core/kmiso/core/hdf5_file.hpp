@@ -21,6 +21,7 @@ class Hdf5File {
 
   /// True if the HDF5 library lets several ranks write to one file at once.
   static bool is_parallel();
+  static std::string library_version();
   /// Once HDF5 1.10 has failed to close a file, it crashes as it cleans up at exit or with MPI. A
   /// program that closes its own files can call this before it starts MPI.
   static void skip_clean_up();
@@ -48,6 +49,8 @@ class Hdf5File {
   double read_number(const char* attribute) const;
   std::string read_text(const char* attribute) const;
 
+  /// The names at the root, in alphabetical order.
+  std::vector<std::string> datasets() const;
   bool has_dataset(const char* name) const;
   Shape shape(const char* name) const;
   int value_bytes(const char* name) const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <cstdint>
 #include <string>
 
 #ifndef KOKKOS_CLASS_LAMBDA  // Debian's Kokkos 3.4 is configured for C++14.
@@ -33,6 +34,13 @@ using MemorySpace = ExecutionSpace::memory_space;
 inline constexpr bool on_device =
     !static_cast<bool>(Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible);
 
+/// True if each access to a field is tested, and each kernel is waited for.
+#ifdef KMISO_CHECKED
+inline constexpr bool is_checked = true;
+#else
+inline constexpr bool is_checked = false;
+#endif
+
 #if KOKKOS_VERSION >= 40000
 /// Mathematical functions for kernels: `math::sin`, `math::exp` and so on.
 namespace math = Kokkos;
@@ -45,6 +53,8 @@ static_assert(!on_device, "kmiso needs Kokkos 4.0 or later to run on a GPU");
 #endif
 
 namespace detail {
+
+inline constexpr const char* traffic_event = "kmiso::bytes=";
 
 /// Kokkos takes labels as strings, which would allocate at each launch; only tools read them.
 inline std::string tool_label(const char* label) {
@@ -60,6 +70,12 @@ inline void fence([[maybe_unused]] const char* label, const ExecutionSpace& spac
 #else
   space.fence();
 #endif
+}
+
+/// Tells a profiler how many bytes the next kernel or region must move.
+inline void declare_traffic(std::int64_t bytes) {
+  if (!Kokkos::Profiling::profileLibraryLoaded()) return;
+  Kokkos::Profiling::markEvent(detail::traffic_event + std::to_string(bytes));
 }
 
 /// Marks a phase for Kokkos Tools, for as long as it lives.

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kmiso/core/box.hpp"
+#include "kmiso/core/launch.hpp"
 
 namespace kmiso {
 namespace detail {
@@ -111,8 +112,7 @@ struct CellReduction {
 template <class Body>
 void for_each(const char* label, const ExecutionSpace& space, const Box& box, const Body& body) {
   const detail::BoxWalk cells(box, 1);
-  Kokkos::parallel_for(detail::tool_label(label), cells.policy(space),
-                       detail::CellLoop<Body>{cells, body});
+  detail::launch(label, cells.policy(space), detail::CellLoop<Body>{cells, body});
 }
 
 /// Calls body(component, i, j, k) for each component of each cell of a box.
@@ -120,8 +120,7 @@ template <class Body>
 void for_each(const char* label, const ExecutionSpace& space, const Box& box, int components,
               const Body& body) {
   const detail::BoxWalk cells(box, components);
-  Kokkos::parallel_for(detail::tool_label(label), cells.policy(space),
-                       detail::ComponentLoop<Body>{cells, body});
+  detail::launch(label, cells.policy(space), detail::ComponentLoop<Body>{cells, body});
 }
 
 /// Folds body(i, j, k, partial) over a box on this rank, and waits for the result. `Reducer` is one
@@ -132,6 +131,7 @@ typename Reducer::value_type reduce(const char* label, const ExecutionSpace& spa
   using Value = typename Reducer::value_type;
   const detail::BoxWalk cells(box, 1);
   Value result{};
+  const detail::KernelWatch watch(label, space);
   Kokkos::parallel_reduce(detail::tool_label(label), cells.policy(space),
                           detail::CellReduction<Body, Value>{cells, body}, Reducer(result));
   return result;

@@ -1,81 +1,69 @@
 #include "kmiso/core/memory.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
-#include <limits>
 
 #include "kmiso/core/error.hpp"
-#include "kmiso/core/kokkos.hpp"
+#include "kmiso/core/host.hpp"
 
 namespace kmiso {
 namespace {
 
-constexpr double unlimited = std::numeric_limits<double>::infinity();
+/// A GPU loads the kernels and their stacks when they first run, after the fields are made.
+constexpr double kernel_bytes = 256 << 20;
 
-/// The tightest limit on this process' control group, which is how schedulers ration memory.
-double control_group_limit() {
-  double tightest = unlimited;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::")) continue;
-    for (std::filesystem::path group = line.substr(3);; group = group.parent_path()) {
-      std::ifstream file("/sys/fs/cgroup" / group.relative_path() / "memory.max");
-      if (double limit = 0; file >> limit) tightest = std::min(tightest, limit);
-      if (!group.has_relative_path()) break;
+/// The memory that was free when it was made.
+class Room {
+ public:
+  explicit Room(const Placement& placement) : placement_(placement) {}
+
+  /// Says what does not fit; empty if all does.
+  std::string shortfall(const MemoryNeed& need) const {
+    const double own_host_bytes = need.host + (on_device ? 0 : need.fields);
+    const std::array<std::tuple<double, double, const char*>, 3> demands = {
+        {{placement_.ranks_on_device * (need.fields + kernel_bytes), on_device_, "on a GPU"},
+         {placement_.ranks_on_host * own_host_bytes, on_host_, "on a host"},
+         {own_host_bytes, in_process_, "in one process"}}};
+    for (const auto& [needed, free, place] : demands) {
+      if (needed <= free) continue;
+      return fmt::format("it needs {} {}, where {} is free", describe_bytes(needed), place,
+                         describe_bytes(free));
+    }
+    return "";
+  }
+
+ private:
+  const Placement& placement_;
+  double on_device_ = free_device_bytes();
+  double on_host_ = host::free_bytes();
+  double in_process_ = host::process_limit_bytes();
+};
+
+Grid scaled(Grid grid, double factor) {
+  for (GridAxis& axis : grid.axes) {
+    if (axis.active()) axis.cells = std::max(2, static_cast<int>(axis.cells * factor));
+  }
+  return grid;
+}
+
+/// Leaves a hundredth to spare, since the free memory differs a little from run to run.
+double largest_factor(const Room& room, const Grid& grid,
+                      const std::function<MemoryNeed(const Grid&)>& need) {
+  double fits = 0;
+  double too_large = 1;
+  for (int halving = 0; halving < 32; ++halving) {
+    const double middle = (fits + too_large) / 2;
+    try {
+      const MemoryNeed bytes = need(scaled(grid, middle));
+      (room.shortfall({1.01 * bytes.fields, bytes.host}).empty() ? fits : too_large) = middle;
+    } catch (const InputError&) {
+      fits = middle;
     }
   }
-  return tightest;
-}
-
-double free_on_host() {
-  std::ifstream report("/proc/meminfo");
-  for (std::string word; report >> word;) {
-    if (double kib = 0; word == "MemAvailable:" && report >> kib) {
-      return std::min(1024 * kib, control_group_limit());
-    }
-  }
-  return unlimited;
-}
-
-double address_space_limit() {
-  rlimit limit{};
-  getrlimit(RLIMIT_AS, &limit);
-  return static_cast<double>(limit.rlim_cur);
-}
-
-double free_on_device() {
-  std::size_t free = SIZE_MAX;
-  [[maybe_unused]] std::size_t total = 0;
-#if defined(KOKKOS_ENABLE_CUDA)
-  cudaMemGetInfo(&free, &total);
-#elif defined(KOKKOS_ENABLE_HIP)
-  static_cast<void>(hipMemGetInfo(&free, &total));
-#elif defined(KOKKOS_ENABLE_SYCL)
-  free = ExecutionSpace().sycl_queue().get_device().get_info<sycl::info::device::global_mem_size>();
-#endif
-  return static_cast<double>(free);
-}
-
-int device_count() {
-#if KOKKOS_VERSION >= 40300
-  return std::max(1, Kokkos::num_devices());
-#else
-  return 1;
-#endif
-}
-
-void require(double needed, double free, const char* place) {
-  if (needed <= free) return;
-  throw InputError(fmt::format(
-      "the grid does not fit in memory: it needs {} {}, where {} is free. Use fewer cells, "
-      "precision=float, or more {}",
-      describe_bytes(needed), place, describe_bytes(free), on_device ? "GPUs" : "hosts"));
+  return fits;
 }
 
 }  // namespace
@@ -88,14 +76,19 @@ std::string describe_bytes(double bytes) {
   return fmt::format("{:.1f} {} ({:.0f} bytes)", scaled, units[unit], bytes);
 }
 
-void require_memory(const Communicator& ranks, const MemoryNeed& need) {
-  const double own_host_bytes = need.host + (on_device ? 0 : need.fields);
-  const double host_bytes = ranks.sum_on_host(own_host_bytes);
-  const double ranks_per_device = std::ceil(ranks.sum_on_host(1) / device_count());
+void require_memory(const Communicator& ranks, const Placement& placement, const Grid& grid,
+                    const std::function<MemoryNeed(const Grid&)>& need) {
+  const Room room(placement);
+  const std::string shortfall = room.shortfall(need(grid));
+  if (ranks.max(shortfall.empty() ? 0 : 1) == 0) return;
+  const Grid largest = scaled(grid, -ranks.max(-largest_factor(room, grid, need)));
   ranks.together([&] {
-    if (on_device) require(ranks_per_device * need.fields, free_on_device(), "on a GPU");
-    require(host_bytes, free_on_host(), "on a host");
-    require(own_host_bytes, address_space_limit(), "in one process");
+    if (shortfall.empty()) return;
+    throw InputError(fmt::format(
+        "the grid does not fit in memory: {}. The largest grid of this shape that fits is {} x {} "
+        "x {}. Use that, precision=float, or more {}",
+        shortfall, largest[0].cells, largest[1].cells, largest[2].cells,
+        on_device ? "GPUs" : "hosts"));
   });
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
-#include "kmiso/core/communicator.hpp"
+#include "kmiso/core/grid.hpp"
+#include "kmiso/core/placement.hpp"
 
 namespace kmiso {
 
@@ -15,7 +17,10 @@ struct MemoryNeed {
 /// Such as "1.5 GiB (1610612736 bytes)".
 std::string describe_bytes(double bytes);
 
-/// Throws InputError on all ranks if the ranks of some host or GPU need more than it has free.
-void require_memory(const Communicator& ranks, const MemoryNeed& need);
+/// Throws InputError on all ranks if the ranks of some host or GPU need more for `grid` than it has
+/// free. The message gives the largest grid of that shape that fits. `need` is the busiest rank's,
+/// and throws InputError for a grid that is too small to split.
+void require_memory(const Communicator& ranks, const Placement& placement, const Grid& grid,
+                    const std::function<MemoryNeed(const Grid&)>& need);
 
 }  // namespace kmiso

@@ -46,8 +46,8 @@ class Peak {
 
   /// Waits for `space`, returns the largest value recorded, and starts again from zero.
   Real take(const ExecutionSpace& space) const {
-    Kokkos::parallel_for(detail::tool_label("kmiso::peak::take"), detail::FlatPolicy(space, 0, 1),
-                         Handover{largest_.data(), result_.data()});
+    detail::launch("kmiso::peak::take", detail::FlatPolicy(space, 0, 1),
+                   Handover{largest_.data(), result_.data()});
     fence("kmiso::peak::take", space);
     Real value = 0;
     std::memcpy(&value, result_.data(), sizeof value);

@@ -2,11 +2,12 @@
 
 #include <chrono>
 #include <iostream>
+#include <optional>
 #include <thread>
 
 #include "kmiso/core/communicator.hpp"
+#include "kmiso/core/device.hpp"
 #include "kmiso/core/error.hpp"
-#include "kmiso/core/kokkos.hpp"
 
 namespace kmiso {
 namespace {
@@ -28,32 +29,51 @@ bool all_ranks_arrive(const Communicator& ranks) {
 
 }  // namespace
 
-Runtime::Runtime() {
+detail::MpiSession::MpiSession() {
   int started = 0;
   MPI_Initialized(&started);
   owns_mpi_ = started == 0;
   int thread_level = 0;
   if (owns_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &thread_level);
-  owns_kokkos_ = !Kokkos::is_initialized();
-  if (owns_kokkos_) Kokkos::initialize();
+}
+
+detail::MpiSession::~MpiSession() {
+  if (owns_mpi_) MPI_Finalize();
+}
+
+Runtime::Runtime() : owns_kokkos_(!Kokkos::is_initialized()) {
+  if (!owns_kokkos_) return;
+  const Communicator ranks(MPI_COMM_WORLD);
+  const int rank_on_host = Communicator(ranks, Communicator::SameHost{}).rank();
+  int device = -1;
+  ranks.together([&] { device = detail::choose_device(rank_on_host); });
+#if KOKKOS_VERSION >= 40000
+  Kokkos::InitializationSettings settings;
+  if (device >= 0) settings.set_device_id(device);
+  Kokkos::initialize(settings);
+#else
+  Kokkos::initialize();
+#endif
 }
 
 Runtime::~Runtime() {
   if (owns_kokkos_) Kokkos::finalize();
-  if (owns_mpi_) MPI_Finalize();
 }
 
 int guarded_main(const std::function<void()>& body) {
-  const Runtime runtime;
+  const detail::MpiSession mpi;
   const Communicator ranks(MPI_COMM_WORLD);
+  std::optional<Runtime> runtime;
   try {
+    runtime.emplace();
     body();
     return exit_status::finished;
   } catch (const std::exception& error) {
     const bool bad_input = dynamic_cast<const InputError*>(&error) != nullptr;
     const int status = bad_input ? exit_status::bad_input : exit_status::failed;
     if (!all_ranks_arrive(ranks)) {
-      std::cerr << "kmiso: error on rank " << ranks.rank() << ": " << error.what() << std::endl;
+      std::cerr << "kmiso: error on rank " << std::to_string(ranks.rank()) << ": " << error.what()
+                << std::endl;
       MPI_Abort(MPI_COMM_WORLD, status);
     }
     if (ranks.is_root()) std::cerr << "kmiso: error: " << error.what() << std::endl;

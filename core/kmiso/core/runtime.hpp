@@ -4,8 +4,24 @@
 #include <functional>
 
 namespace kmiso {
+namespace detail {
 
-/// Starts MPI and then Kokkos, unless they run already, and stops what it started.
+/// Starts MPI, unless it runs already, and stops what it started.
+class MpiSession {
+ public:
+  MpiSession();
+  ~MpiSession();
+  MpiSession(const MpiSession&) = delete;
+  MpiSession& operator=(const MpiSession&) = delete;
+
+ private:
+  bool owns_mpi_ = false;
+};
+
+}  // namespace detail
+
+/// Starts MPI and then Kokkos, unless they run already, and stops what it started. Each rank of a
+/// host gets a GPU in turn. If some rank has none that it can use, all throw a RunError.
 class Runtime {
  public:
   Runtime();
@@ -14,7 +30,7 @@ class Runtime {
   Runtime& operator=(const Runtime&) = delete;
 
  private:
-  bool owns_mpi_ = false;
+  detail::MpiSession mpi_;
   bool owns_kokkos_ = false;
 };
 

@@ -15,6 +15,8 @@
 //   prefetch_point(offset), prefetch_finish(offset)   name the memory that these will touch
 #pragma once
 
+#include <stdexcept>
+
 #include "kmiso/core/pack.hpp"
 
 #ifdef KMISO_PACK_BYTES
@@ -30,6 +32,9 @@ namespace kmiso {
 template <class Kernel>
 void for_each_stencil(const char* label, const ExecutionSpace& space, const Layout& layout,
                       const Kernel& kernel, const Peak<typename Kernel::Real>& peak) {
+  if (is_checked && Kernel::reach > layout.ghosts(layout.axis_of(Kernel::last_axis))) {
+    throw std::logic_error(std::string(label) + " reaches past the ghost cells");
+  }
   detail::launch_stencil(label, space, detail::StencilRange(layout), kernel, peak.recorder());
 }
 

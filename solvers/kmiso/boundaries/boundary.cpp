@@ -21,6 +21,7 @@ void mirror(const BoundaryTask<Real>& task, BoundaryKind kind) {
   const GhostSlab slab = task.slab;
   const FieldSpan<Real> state = task.state.span();
   const unsigned odd = odd_slots(kind, slab.axis);
+  declare_traffic(2 * slab.cells.size() * task.state.components() * std::int64_t{sizeof(Real)});
   for_each(
       "kmiso::boundary::mirror", task.space, slab.cells, task.state.components(),
       KOKKOS_LAMBDA(int c, int i, int j, int k) {

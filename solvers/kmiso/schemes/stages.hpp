@@ -61,12 +61,18 @@ class Stages {
     const double time = plan.time + (stage == 0 ? 0 : method_.stages[stage - 1].time * plan.dt);
     if (stage > 0) context_.surroundings.fill_ghosts(from, time);
     const double duration = method_.stages[stage].share * plan.dt;
-    const ForcingAccess<Real> forcing(context_.surroundings.forcing(from, time), context_.layout,
-                                      duration);
+    const Forcing<Real> sources = context_.surroundings.forcing(from, time);
+    const ForcingAccess<Real> forcing(sources, context_.layout, duration);
     WeightedStates<Real, most_stages - 1> blend;
     for (int earlier = 0; earlier < stage; ++earlier) {
       blend.add(output(earlier), method_.stages[stage].blend[earlier]);
     }
+    // A later stage also reads the start, and the last writes one value more.
+    const int earlier_states =
+        stage == 0 ? 0 : 1 + blend.count - (method_.stages[stage].blend[stage - 1] != 0 ? 1 : 0);
+    declare_traffic(
+        state.interior_bytes((2 + earlier_states) * slot::count + (stage == last() ? 1 : 0) +
+                             (sources.rates != nullptr ? sources.rates->components() : 0)));
     with_axis(context_.layout.dimensions() - 1, [&](auto last_axis) {
       const Stage<Physics, Fluxes, decltype(last_axis)::value + 1, Ending> kernel{
           equations,
@@ -78,6 +84,7 @@ class Stages {
           ending};
       for_each_stencil("kmiso::stage", context_.space, context_.layout, kernel, peak_);
     });
+    output(stage).forget_ghosts(context_.space);
   }
 
   /// Waits for the kernels, and returns the largest value that they recorded on any rank.
@@ -88,7 +95,9 @@ class Stages {
   void measure(const Physics& equations, const Field<Real>& from, const Field<Real>& to) const {
     const SpeedMeasure<Physics, Speed> kernel{equations, StateAccess<Real>(from),
                                               StateAccess<Real>(to), &from != &to};
+    declare_traffic(from.interior_bytes((kernel.copies ? 2 : 1) * slot::count));
     for_each_pack("kmiso::signal_speed", context_.space, context_.layout, kernel, peak_);
+    if (kernel.copies) to.forget_ghosts(context_.space);
   }
 
  private:

@@ -19,10 +19,10 @@ inline int stored_component(const Layout& layout, int kernel_slot) {
 }
 
 template <class Real>
-class StateAccess {
+class StateAccess : FieldGuard {
  public:
   StateAccess() = default;
-  explicit StateAccess(const Field<Real>& state) {
+  explicit StateAccess(const Field<Real>& state) : FieldGuard(state.guard()) {
     for (int c = 0; c < slot::count; ++c) {
       origins_[c] = state.origin(stored_component(state.layout(), c));
     }
@@ -30,6 +30,7 @@ class StateAccess {
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION Primitive<T> load(std::int64_t offset) const {
+    offset = within(offset, simd::width<T>);
     Slots<T> values;
     KMISO_UNROLL
     for (int c = 0; c < slot::count; ++c) values[c] = simd::load<T>(origins_[c] + offset);
@@ -38,6 +39,7 @@ class StateAccess {
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION void store(std::int64_t offset, const Primitive<T>& cell) const {
+    offset = within(offset, simd::width<T>);
     const Slots<T> values = to_slots(cell);
     KMISO_UNROLL
     for (int c = 0; c < slot::count; ++c) simd::store(origins_[c] + offset, values[c]);

@@ -11,6 +11,7 @@ template <class Real>
 Totals integrate(const Site& site, const Field<Real>& state, Cleaning cleaning) {
   constexpr int count = 7;
   const auto values = state.const_span();
+  declare_traffic(state.interior_bytes(slot::count));
   const Sums<count> sums = reduce<Kokkos::Sum<Sums<count>>>(
       "kmiso::totals", site.space, state.layout().interior(),
       KOKKOS_LAMBDA(int i, int j, int k, Sums<count>& partial) {
@@ -38,6 +39,7 @@ Extremes find_extremes(const Site& site, const Field<Real>& state, const IdealGa
     weight[axis] = reach[axis] * grid.smallest_spacing() / (2 * grid[axis].spacing());
   }
   const auto values = state.const_span();
+  declare_traffic(state.interior_bytes(5));
   const Maxima<4> maxima = reduce<Kokkos::Sum<Maxima<4>>>(
       "kmiso::extremes", site.space, state.layout().interior(),
       KOKKOS_LAMBDA(int i, int j, int k, Maxima<4>& partial) {

@@ -39,7 +39,7 @@ Environment<Real>::Environment(const Config& config, const Problem<Real>& proble
                                const Decomposition& block, const Layout& layout)
     : space_(space),
       geometry_(block),
-      halo_(space, ranks, block, layout, slot::count),
+      halo_(space, ranks, block, layout, slot::count, read_halo_path(config)),
       terms_(problem.parts().terms) {
   for (int axis = 0; axis < 3; ++axis) {
     for (const Side side : {Side::lower, Side::upper}) {

@@ -61,6 +61,10 @@ Schema domain_keys() {
         .at_least(1)
         .at_most(most_cells_per_axis);
   });
+  keys.push_back(Key::choice("mpi.halo_path", {"auto", "host", "device"},
+                             "The memory in which a GPU build gives halos to MPI. `auto` is "
+                             "`device` only if MPI says that it is GPU-aware")
+                     .by_default("auto"));
   return keys;
 }
 
@@ -168,6 +172,13 @@ Config configure(const Input& input, const Schema& problem_keys) {
     throw config.error("physics.mhd", "must be true");
   }
   return config;
+}
+
+HaloPath read_halo_path(const Config& config) {
+  const auto name = config.get<std::string>("mpi.halo_path");
+  return choose_path(name == "host"     ? HaloPath::host
+                     : name == "device" ? HaloPath::device
+                                        : HaloPath::automatic);
 }
 
 Grid read_grid(const Config& config) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kmiso/core/config/config.hpp"
-#include "kmiso/core/decomposition.hpp"
+#include "kmiso/core/halo.hpp"
 
 namespace kmiso {
 
@@ -16,6 +16,8 @@ Grid read_grid(const Config& config);
 /// The `mpi` keys if they fit the number of ranks, else the best layout, with a note that says so.
 RankLayout read_rank_layout(const Config& config, const Grid& grid, int ranks, int ghost_width,
                             std::vector<std::string>& notes);
+
+HaloPath read_halo_path(const Config& config);
 
 /// The key that lists an axis' boundaries.
 std::string boundary_key(int axis);

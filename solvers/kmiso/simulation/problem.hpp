@@ -8,6 +8,7 @@
 
 #include "kmiso/boundaries/boundary.hpp"
 #include "kmiso/core/noise.hpp"
+#include "kmiso/core/plug_in.hpp"
 #include "kmiso/simulation/history_column.hpp"
 #include "kmiso/terms/pointwise_source.hpp"
 
@@ -76,8 +77,12 @@ class Problem {
   };
 
   /// `State function(Position at)`, or `State function(Position at, Noise noise)`.
-  template <StateFunction Function>
+  template <class Function>
   void set_initial_state(const Function& function) {
+    static_assert(
+        StateFunction<Function>,
+        "kmiso: an initial state is a const function State (Position), or State (Position, Noise)");
+    detail::check_plug_in(function, "the initial state");
     parts_.initialise = [function](const InitialTask<Real>& task) {
       for_each("kmiso::initial_state", task.space, task.state.layout().with_ghosts(),
                detail::InitialKernel<Real, Function>{function, Geometry(task.block),
@@ -102,14 +107,22 @@ class Problem {
 
   /// `Primitive<Real> function(Primitive<Real> image, Vec3<Real> at, Real time)` gives a ghost
   /// cell's state from that of its mirror image inside the domain.
-  template <BoundaryFunction<Real> Function>
+  template <class Function>
   void set_boundary(Face face, const Function& function) {
+    static_assert(BoundaryFunction<Function, Real>,
+                  "kmiso: a boundary is a const function Primitive<Real> (Primitive<Real> image, "
+                  "Vec3<Real> at, Real time), in the problem's precision");
+    detail::check_plug_in(function, "a boundary");
     parts_.boundaries[static_cast<int>(face)] = pointwise_boundary<Real>(function);
   }
 
   /// `function(Primitive<Real> cell, Vec3<Real> at, Real time)` returns Heating, Force or Rates.
-  template <SourceFunction<Real> Function>
+  template <class Function>
   void add_source(const std::string& name, const Function& function) {
+    static_assert(SourceFunction<Function, Real>,
+                  "kmiso: a source is a const function of (Primitive<Real> cell, Vec3<Real> at, "
+                  "Real time) that returns Heating, Force or Rates, in the problem's precision");
+    detail::check_plug_in(function, "the source " + name);
     add_term(std::make_shared<PointwiseSource<Real, Function>>(name, function));
   }
 
@@ -119,8 +132,11 @@ class Problem {
   void set_gravity(const Vec3<double>& acceleration) { parts_.gravity = acceleration; }
 
   /// A column of history.csv, from `double function(State cell, Position at)`.
-  template <MeasureFunction Function>
+  template <class Function>
   void add_history(const std::string& name, Summary summary, const Function& function) {
+    static_assert(MeasureFunction<Function>,
+                  "kmiso: a history column is a const function double (State cell, Position at)");
+    detail::check_plug_in(function, "the history column " + name);
     add_history(name, [summary, function](const HistoryTask<Real>& task) {
       return detail::summarise(task, summary, function);
     });

@@ -43,6 +43,7 @@ class Simulation<Real>::Engine {
          const ExecutionSpace& execution)
       : space(execution),
         ranks(comm),
+        placement(ranks, space),
         notes(config.notes()),
         block(decompose(config, ranks, notes)),
         clock(read_clock(config, start)),
@@ -52,8 +53,14 @@ class Simulation<Real>::Engine {
                           : HUGE_VAL) {
     if (!problem.parts().initialise) throw InputError("the problem has no initial state");
     const Layout layout(block.cells(), block.ghosts(), sizeof(Real));
-    memory = detail::Stepper<Real>::memory_need(config, problem, block, layout);
-    require_memory(ranks, memory);
+    const ProfilingRegion region("kmiso::start");
+    notes.insert(notes.end(), placement.cautions.begin(), placement.cautions.end());
+    const auto first_ranks_need = [&](const Grid& grid) {
+      const Decomposition first(grid, block.ranks(), 0, scheme_traits(config).ghost_width);
+      return detail::Stepper<Real>::memory_need(config, problem, first);
+    };
+    require_memory(ranks, placement, block.grid(), first_ranks_need);
+    memory = detail::Stepper<Real>::memory_need(config, problem, block);
     const auto points = detail::find_restart_points(config, problem.parts().input_file, ranks);
     ranks.together([&] {
       stepper.emplace(config, problem, site(), layout);
@@ -97,6 +104,7 @@ class Simulation<Real>::Engine {
 
   ExecutionSpace space;
   Communicator ranks;
+  Placement placement;
   std::vector<std::string> notes;
   Decomposition block;
   detail::Start start;
@@ -222,6 +230,11 @@ Repairs Simulation<Real>::repairs() const {
 template <class Real>
 double Simulation<Real>::stepping_seconds() const {
   return engine_->stepping_seconds;
+}
+
+template <class Real>
+const Placement& Simulation<Real>::placement() const {
+  return engine_->placement;
 }
 
 template <class Real>

@@ -54,6 +54,7 @@ class Simulation {
   /// The wall time spent in steps, without set-up and output.
   double stepping_seconds() const;
   MemoryNeed memory_need() const;
+  const Placement& placement() const;
   /// What the user should be told about the configuration.
   const std::vector<std::string>& notes() const;
 

@@ -15,6 +15,8 @@ void adopt_changes(const Config& config, const std::vector<Config::Change>& chan
   for (const Config::Change& change : changes) {
     // MISO saves the defaults of parts that a run does not use, and knows none of kmiso's keys.
     if (start.point->miso_output && (change.before.empty() || change.now.empty())) continue;
+    // This is the default of a key that an earlier kmiso did not have.
+    if (change.before.empty() && !config.given(change.name)) continue;
     start.notes.push_back(
         fmt::format("changed {}: {} -> {}", change.name, shown(change.before), shown(change.now)));
   }

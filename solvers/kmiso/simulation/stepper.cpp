@@ -42,7 +42,8 @@ Stepper<Real>::Stepper(const Config& config, const Problem<Real>& problem, const
 
 template <class Real>
 MemoryNeed Stepper<Real>::memory_need(const Config& config, const Problem<Real>& problem,
-                                      const Decomposition& block, const Layout& layout) {
+                                      const Decomposition& block) {
+  const Layout layout(block.cells(), block.ghosts(), sizeof(Real));
   const int components = slot::count + scheme_traits(config).work_components +
                          Environment<Real>::rate_components(problem);
   const auto bytes = [](std::int64_t values) { return static_cast<double>(values) * sizeof(Real); };

@@ -15,7 +15,7 @@ class Stepper {
           const Layout& layout);
 
   static MemoryNeed memory_need(const Config& config, const Problem<Real>& problem,
-                                const Decomposition& block, const Layout& layout);
+                                const Decomposition& block);
 
   const Field<Real>& state() const { return state_; }
   Cleaning cleaning() const { return traits_.cleaning; }

@@ -120,6 +120,9 @@ void write_cells(const StateFiles<Real>& files, const fs::path& path, const RunR
       }
     };
   }
+  declare_traffic(selection.cells.size() * std::ssize(output.components) *
+                  std::int64_t{sizeof(Stored)});
+  const ProfilingRegion region("kmiso::io::file");
   content.publish(path, files.site.ranks);
 }
 
@@ -154,8 +157,15 @@ void StateFiles<Real>::write_snapshot(const fs::path& path, const RunRecord& rec
 template <class Real>
 void StateFiles<Real>::write_checkpoint(const fs::path& path, const RunRecord& record) const {
   // Only the first rank's chunks count. Where blocks are equal, no two ranks then share one.
-  const Box chunk = cut_into_pieces(state.layout().interior(), chunk_cells).front();
-  write_cells<Real>(*this, path, record, everything(), dataset_shape(chunk));
+  const Box block = state.layout().interior();
+  Hdf5File::Shape chunk = dataset_shape(cut_into_pieces(block, chunk_cells).front());
+  // HDF5 pads the last chunk along an axis.
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::int64_t cells = dataset_shape(block)[axis];
+    while (cells % chunk[axis] != 0 && 32 * (chunk[axis] - cells % chunk[axis]) > cells)
+      chunk[axis] /= 2;
+  }
+  write_cells<Real>(*this, path, record, everything(), chunk);
 }
 
 template <class Real>

@@ -177,12 +177,11 @@ void launch_stencil(const char* label, const ExecutionSpace& space, const Stenci
     const Loop loop(kernel, range, peak);
     TeamsOf<Loop> policy(space, loop.league(), Loop::threads);
     policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Loop::Sum) * Loop::threads));
-    Kokkos::parallel_for(tool_label(label), policy, loop);
+    launch(label, policy, loop);
   } else {
     using Loop = MarchingStencil<Kernel>;
     const Loop loop(kernel, range, peak, space.concurrency());
-    Kokkos::parallel_for(tool_label(label), TeamsOf<Loop>(space, loop.league(), Loop::threads),
-                         loop);
+    launch(label, TeamsOf<Loop>(space, loop.league(), Loop::threads), loop);
   }
 }
 

@@ -133,7 +133,7 @@ template <class Kernel>
 void launch_stencil(const char* label, const ExecutionSpace& space, const StencilRange& range,
                     const Kernel& kernel, typename HostStencil<Kernel>::Recorder peak) {
   const HostStencil<Kernel> loop(kernel, range, peak, space.concurrency());
-  Kokkos::parallel_for(tool_label(label), FlatPolicy(space, 0, loop.tiles()), loop);
+  launch(label, FlatPolicy(space, 0, loop.tiles()), loop);
 }
 
 }  // namespace kmiso::detail

@@ -78,6 +78,7 @@ double run_sweeps(const Stages<Real>& stages, const Field<Real>& state, const St
     const Field<Real>& input = stages.output(stages.last() - axis % 2);
     const Field<Real>& output = is_last ? state : stages.output(stages.last() - 1 + axis % 2);
     if (axis > 0) context.surroundings.fill_ghosts_along(layout.axis_of(axis), input, time);
+    declare_traffic(state.interior_bytes(2 * slot::count));
     with_axis(axis, [&](auto constant) {
       const Sweep<Physics, Diffusion, decltype(constant)::value> kernel{
           equations,
@@ -88,6 +89,7 @@ double run_sweeps(const Stages<Real>& stages, const Field<Real>& state, const St
           is_last};
       for_each_stencil(labels[layout.axis_of(axis)], context.space, layout, kernel, stages.peak());
     });
+    output.forget_ghosts(context.space);
   }
   context.surroundings.fill_ghosts(state, time);
   return stages.take_peak();
