@@ -116,6 +116,8 @@ int start(Action action, const Request& request) {
   Hdf5File::skip_clean_up();
   int status = exit_status::finished;
   const int failure = guarded_main([&] {
+    // Libraries that MPI or a GPU driver loads can take these signals for themselves.
+    if (action == Action::run) catch_stop_signals();
     Input input = Input::load(request.config_file, MPI_COMM_WORLD);
     for (const std::string& assignment : request.overrides) input.set(assignment);
     const Config config = configure_built_in(input);

@@ -177,7 +177,7 @@ Pattern trace_back(const StateFile& a, const StateFile& b) {
   const char* const other_method =
       "other keys, scheme or sources, or unset or racing memory; a checked build and KMISO_SYNC=1 "
       "can tell";
-  const double step = a.number("step").value_or(0);
+  const double step = std::max(a.number("step").value_or(0), b.number("step").value_or(0));
   if (step == 0)
     return {"different from the first step, as the initial states are",
             "another problem, seed, input file or unit"};

@@ -91,16 +91,9 @@ class Examination {
         std::min(free_bytes_ / placement_.ranks_on_device, host::process_limit_bytes() / 4);
     const auto bytes = static_cast<std::int64_t>(
         std::min(room / 8, on_device ? gib / 4 : gib / 4 / placement_.ranks_on_host));
-    const auto rates = [&] {
-      facts.emplace_back("memory_bandwidth_gb_s", memory_bandwidth(space_, bytes) / 1e9);
-      for (const std::string kind : {"pageable", "pinned"}) {
-        const TransferRates rate =
-            on_device ? transfer_rates(space_, bytes / 4, kind == "pinned") : TransferRates{};
-        add_for_gpu("upload_" + kind + "_gb_s", rate.upload / 1e9);
-        add_for_gpu("download_" + kind + "_gb_s", rate.download / 1e9);
-      }
-    };
-    on_device ? in_turns(rates) : ranks_.together(rates);
+    const auto rates = [&] { measure_rates(bytes); };
+    if (on_device) in_turns(rates);
+    if (!on_device) ranks_.together(rates);
     if (!probes_memory) return;
     in_turns([&] {
       facts.emplace_back("largest_allocation_gib", largest_allocation(free_bytes_) / gib);
@@ -111,8 +104,18 @@ class Examination {
   std::string faults;
 
  private:
-  template <class Value>
-  void add_for_gpu(const std::string& name, const Value& value) {
+  void measure_rates(std::int64_t bytes) {
+    facts.emplace_back("memory_bandwidth_gb_s", memory_bandwidth(space_, bytes) / 1e9);
+    for (const bool is_pinned : {false, true}) {
+      const std::string kind = is_pinned ? "pinned" : "pageable";
+      TransferRates rate{};
+      if (on_device) rate = transfer_rates(space_, bytes / 4, is_pinned);
+      add_for_gpu("upload_" + kind + "_gb_s", rate.upload / 1e9);
+      add_for_gpu("download_" + kind + "_gb_s", rate.download / 1e9);
+    }
+  }
+
+  void add_for_gpu(const std::string& name, const Fact& value) {
     facts.emplace_back(name, nullptr);
     if (on_device) facts.back().second = value;
   }

@@ -6,9 +6,9 @@
 
 namespace kmiso::app {
 
-/// Named values, in order. A value is null where it does not apply.
-using Facts =
-    std::vector<std::pair<std::string, std::variant<std::nullptr_t, std::string, double, bool>>>;
+/// Null where it does not apply.
+using Fact = std::variant<std::nullptr_t, std::string, double, bool>;
+using Facts = std::vector<std::pair<std::string, Fact>>;
 
 /// As a JSON object, or as indented lines without the nulls.
 std::string render(const Facts& facts, bool as_json);

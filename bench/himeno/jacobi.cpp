@@ -9,6 +9,7 @@ namespace {
 using namespace kmiso;
 
 constexpr int ghost_width = 1;
+constexpr int depth = 8;  ///< Of a column. No block is thinner.
 constexpr float relaxation = 0.8F;
 
 // Kernels are launched from free functions: nvcc allows no lambda in a constructor.
@@ -40,11 +41,16 @@ struct Sweep {
   FieldSpan<const float> weights;
   FieldSpan<const float> pressure;
   FieldSpan<float> next;
+  FieldSpan<float> squares;
+  int planes;
 
   KOKKOS_FORCEINLINE_FUNCTION float residual(int i, int j, int k) const {
     using namespace coefficient;
-    const auto w = [&](int c) { return weights(c, i, j, k); };
-    const auto p = [&](int x, int y, int z) { return pressure(0, i + x, j + y, k + z); };
+    // simd::load promises that the kernel does not write there, so a GPU may load early and once.
+    const auto w = [&](int c) { return simd::load<float>(&weights(c, i, j, k)); };
+    const auto p = [&](int x, int y, int z) {
+      return simd::load<float>(&pressure(0, i + x, j + y, k + z));
+    };
     const float sum = w(upper) * p(1, 0, 0) + w(upper + 1) * p(0, 1, 0) +
                       w(upper + 2) * p(0, 0, 1) +
                       w(cross) * (p(1, 1, 0) - p(1, -1, 0) - p(-1, 1, 0) + p(-1, -1, 0)) +
@@ -55,15 +61,38 @@ struct Sweep {
     return (sum * w(centre) - p(0, 0, 0)) * w(mask);
   }
 
-  double run(const ExecutionSpace& space, const Box& cells) const {
-    return reduce<Kokkos::Sum<double>>(
-        "himeno::sweep", space, cells, KOKKOS_CLASS_LAMBDA(int i, int j, int k, double& squares) {
-          const float change = residual(i, j, k);
-          next(0, i, j, k) = pressure(0, i, j, k) + relaxation * change;
-          squares += change * change;
+  /// Each work item takes a short column along z, whose cells share most of their neighbours.
+  void run(const ExecutionSpace& space, const Box& columns) const {
+    for_each(
+        "himeno::sweep", space, columns, KOKKOS_CLASS_LAMBDA(int i, int j, int column) {
+          // A column that would pass the last plane starts lower, and does not count cells twice.
+          const int first = simd::min(column * depth, planes - depth);
+          float changes[depth];
+          float sum = 0;
+          KMISO_UNROLL
+          for (int n = 0; n < depth; ++n) changes[n] = residual(i, j, first + n);
+          KMISO_UNROLL
+          for (int n = 0; n < depth; ++n) {
+            next(0, i, j, first + n) =
+                simd::load<float>(&pressure(0, i, j, first + n)) + relaxation * changes[n];
+            sum += first + n < column * depth ? 0 : changes[n] * changes[n];
+          }
+          squares(0, i, j, column) = sum;
         });
   }
 };
+
+double add_up(const ExecutionSpace& space, const Field<float>& field) {
+  const FieldSpan<const float> values = field.const_span();
+  return reduce<Kokkos::Sum<double>>(
+      "himeno::residual", space, field.layout().interior(),
+      KOKKOS_LAMBDA(int i, int j, int k, double& sum) { sum += values(0, i, j, k); });
+}
+
+Layout columns_of(const Layout& cells) {
+  return {
+      {cells.cells(0), cells.cells(1), (cells.cells(2) - 1) / depth + 1}, {0, 0, 0}, sizeof(float)};
+}
 
 }  // namespace
 
@@ -74,11 +103,12 @@ Grid grid_of(const std::array<int, 3>& points) {
 Jacobi::Jacobi(const ExecutionSpace& space, const Communicator& ranks, const Grid& grid)
     : space_(space),
       ranks_(ranks),
-      block_(grid, choose_rank_layout(grid, ranks.size(), ghost_width), ranks.rank(), ghost_width),
+      block_(grid, choose_rank_layout(grid, ranks.size(), depth), ranks.rank(), ghost_width),
       layout_(block_.cells(), block_.ghosts(), sizeof(float)),
       coefficients_("himeno::coefficients", space, layout_, coefficient::count),
       pressure_("himeno::pressure", space, layout_, 1),
       next_("himeno::next", space, layout_, 1),
+      squares_("himeno::squares", space, columns_of(layout_), 1),
       halo_(space, ranks, block_, layout_, 1) {
   set_coefficients(space, coefficients_);
   set_pressure(space, block_, pressure_);
@@ -86,8 +116,10 @@ Jacobi::Jacobi(const ExecutionSpace& space, const Communicator& ranks, const Gri
 }
 
 double Jacobi::iterate() {
-  const Sweep sweep{coefficients_.const_span(), pressure_.const_span(), next_.span()};
-  std::array squares = {sweep.run(space_, layout_.interior())};
+  const Sweep sweep{coefficients_.const_span(), pressure_.const_span(), next_.span(),
+                    squares_.span(), layout_.cells(2)};
+  sweep.run(space_, squares_.layout().interior());
+  std::array squares = {add_up(space_, squares_)};
   // Fields are handles, so this copies no cell.
   std::swap(pressure_, next_);
   halo_.exchange(pressure_);

@@ -55,6 +55,7 @@ class Jacobi {
   kmiso::Field<float> coefficients_;
   kmiso::Field<float> pressure_;
   kmiso::Field<float> next_;
+  kmiso::Field<float> squares_;  ///< Of the residuals, summed over short columns.
   kmiso::Halo<float> halo_;
 };
 

@@ -64,7 +64,7 @@ void randomise(const himeno::Jacobi& jacobi) {
 TEST(HimenoOnRanks, MatchesAPlainLoop) {
   const Communicator ranks(MPI_COMM_WORLD);
   for (const bool is_random : {false, true}) {
-    const std::array points = is_random ? std::array{19, 22, 21} : himeno::sizes[0].points;
+    const std::array points = is_random ? std::array{19, 27, 29} : himeno::sizes[0].points;
     himeno::Jacobi jacobi(ExecutionSpace(), ranks, himeno::grid_of(points));
     if (is_random) randomise(jacobi);
     double residual = 0;

@@ -1,6 +1,9 @@
 // Makes the mistake that its argument names, in a kernel between two good ones.
 #include <iostream>
-#include <kmiso/kmiso.hpp>
+
+#include "kmiso/core/field.hpp"
+#include "kmiso/core/loops.hpp"
+#include "kmiso/core/runtime.hpp"
 
 namespace {
 

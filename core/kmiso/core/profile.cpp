@@ -32,7 +32,9 @@ std::optional<Session> session;
 
 void begin(const char* label) {
   Kokkos::fence();
-  Profile::Phase& phase = (*session->phases)[label];
+  // Kokkos adds the name of a View to the label of the kernel that clears it.
+  const std::string text = label;
+  Profile::Phase& phase = (*session->phases)[text.substr(0, text.find(" ["))];
   ++phase.calls;
   phase.bytes += std::exchange(session->declared_bytes, 0);
   session->open.push_back({&phase, Wall::now()});
