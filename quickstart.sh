@@ -17,9 +17,9 @@ options=(-DKMISO_BUILD_TESTS=OFF)
 if [[ $mode == test ]]; then
   # Debian's Kokkos Kernels links BLAS and LAPACK, but does not depend on their development files.
   packages+=(libgtest-dev libgmock-dev libblas-dev liblapack-dev python3-pytest python3-xarray
-    python3-h5netcdf locales)
+    python3-h5netcdf python3-venv python3-setuptools python3-wheel locales gfortran git)
   # Debian's Python packages belong to Debian's Python, which may not be the first on the path.
-  options=(-DKMISO_BUILD_TESTS=ON -DPython3_EXECUTABLE=/usr/bin/python3)
+  options=(-DKMISO_BUILD_TESTS=ON -DKMISO_FORTRAN=ON -DPython3_EXECUTABLE=/usr/bin/python3)
 fi
 cmake/install_packages.sh "${packages[@]}"
 

@@ -22,6 +22,7 @@ void register_himeno();
 void register_kernels();
 void register_output();
 void register_steps();
+void register_terms();
 
 inline double cell_count(const Cells& cells) { return 1.0 * cells[0] * cells[1] * cells[2]; }
 
@@ -81,13 +82,17 @@ void time_work(benchmark::State& state, const Work& work) {
 }
 
 /// Smooth periodic MHD with no zero field, which never ends and writes nothing.
-template <class Real>
-Simulation<Real> smooth_flow(const std::string& scheme, const Cells& cells) {
-  const Config config = configure_built_in(Input::parse(fmt::format(
+inline Config smooth_flow_config(const std::string& scheme, const Cells& cells) {
+  return configure_built_in(Input::parse(fmt::format(
       "problem.name: mhd3d_alfven_wave\nalfven_wave.flow: 0.3\nmhd.scheme: {}\neos.gm: 1.4\n"
       "grid: {{i_size: {}, j_size: {}, k_size: {}}}\ndomain.periodic: {{x: on, y: on, z: on}}\n"
       "time: {{tend: 1e9, dt_output: 1e9}}\nio.enabled: false",
       scheme, cells[0], cells[1], cells[2])));
+}
+
+template <class Real>
+Simulation<Real> smooth_flow(const std::string& scheme, const Cells& cells) {
+  const Config config = smooth_flow_config(scheme, cells);
   return {config, make_built_in<Real>(config)};
 }
 

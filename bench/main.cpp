@@ -25,6 +25,7 @@ int main(int argc, char** argv) {
                                                      backend, kokkos_version, ranks.size()));
     bench::register_bandwidth();
     bench::register_steps();
+    bench::register_terms();
     bench::register_kernels();
     bench::register_halo();
     bench::register_output();

@@ -1,3 +1,5 @@
+# Finds what kmiso links, apart from Kokkos. The installed package reads this file too.
+
 # kmiso uses MPI's C interface only.
 find_package(MPI REQUIRED COMPONENTS C)
 if(NOT DEFINED HDF5_PREFER_PARALLEL)
@@ -5,8 +7,9 @@ if(NOT DEFINED HDF5_PREFER_PARALLEL)
 endif()
 find_package(HDF5 1.10.2 REQUIRED COMPONENTS C HL)
 find_package(fmt 9 REQUIRED)
-find_package(CLI11 2 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
-# The target has had a namespace since yaml-cpp 0.8.
-set(KMISO_YAML_TARGET $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+add_library(kmiso::dependencies INTERFACE IMPORTED)
+# yaml-cpp's target has had a namespace since 0.8.
+target_link_libraries(kmiso::dependencies INTERFACE fmt::fmt ${HDF5_HL_LIBRARIES} HDF5::HDF5
+                      $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

@@ -1,6 +1,7 @@
 # kmiso_kernel_flags reaches all code that launches kernels, users' too.
 # kmiso_own_flags is for kmiso's own targets.
 add_library(kmiso_kernel_flags INTERFACE)
+set_target_properties(kmiso_kernel_flags PROPERTIES EXPORT_NAME kernel_flags)
 add_library(kmiso_own_flags INTERFACE)
 
 # A kernel that captures `this` or calls a host function works on a CPU and fails on a GPU.
@@ -9,11 +10,9 @@ if(KMISO_USES_NVCC)
   set(kernel_flags --expt-relaxed-constexpr --extended-lambda)
   set(gpu_rules --Werror=ext-lambda-captures-this,cross-execution-space-call
       "SHELL:-Xcudafe --diag_error=20011" "SHELL:-Xcudafe --diag_error=20014")
-elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # GCC is silent about a macro from a system header unless it forgets where the text came from.
-  set(gpu_rules -Werror=deprecated -ftrack-macro-expansion=0)
 else()
-  set(gpu_rules -Werror=deprecated-this-capture)
+  # GCC is silent about a macro from a system header unless it forgets where the text came from.
+  set(gpu_rules "$<IF:$<CXX_COMPILER_ID:GNU>,-Werror=deprecated;-ftrack-macro-expansion=0,-Werror=deprecated-this-capture>")
 endif()
 # A target opts out with this property.
 set(host_only "$<BOOL:$<TARGET_PROPERTY:KMISO_HOST_ONLY>>")
@@ -33,7 +32,11 @@ target_compile_features(kmiso_kernel_flags INTERFACE cxx_std_20)
 
 target_compile_options(kmiso_own_flags INTERFACE -Wall -Wextra -fno-math-errno
                        $<$<BOOL:${KMISO_WERROR}>:-Werror>)
+# A parent project that names no build type would otherwise get a kmiso without optimisation.
+target_compile_options(kmiso_own_flags INTERFACE $<$<CONFIG:>:-O3>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # kmiso's functions are not meant to be replaced at load time, so they can be inlined.
+  target_compile_options(kmiso_own_flags INTERFACE -fno-semantic-interposition)
   # GCC 12 raises these falsely, inside its own string and intrinsics headers.
   target_compile_options(kmiso_own_flags INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
 endif()

@@ -1,5 +1,5 @@
 # Finds Kokkos and Kokkos Kernels, and checks that Kokkos has the backend that was asked for.
-# Gives the targets kmiso_kokkos and, where Kernels is there, kmiso_kokkos_kernels.
+# Gives the targets kmiso::kokkos and, where Kernels is there, kmiso::kokkos_kernels.
 
 include(${CMAKE_CURRENT_LIST_DIR}/backend_checks.cmake)
 
@@ -31,6 +31,10 @@ if(NOT TARGET Kokkos::kokkos)
   endif()
 endif()
 
+if(NOT Kokkos_DEVICES AND Kokkos_DIR)
+  # The parent found Kokkos in a scope that has ended, as a package of its own does.
+  find_package(Kokkos QUIET)
+endif()
 set(kokkos_is_installed ON)
 if(NOT Kokkos_DEVICES)
   set(kokkos_is_installed OFF)
@@ -91,15 +95,15 @@ if(NOT KMISO_KOKKOS_VERSION)
   set(KMISO_KOKKOS_VERSION "of the parent project")
 endif()
 
-add_library(kmiso_kokkos INTERFACE)
+add_library(kmiso::kokkos INTERFACE IMPORTED)
 if(TARGET trilinos_kokkoscore)
   # Debian's Kokkos::kokkos names an include folder that does not exist.
-  target_include_directories(kmiso_kokkos SYSTEM INTERFACE ${Kokkos_INCLUDE_DIRS})
-  target_link_libraries(kmiso_kokkos INTERFACE trilinos_kokkoscore)
+  target_include_directories(kmiso::kokkos SYSTEM INTERFACE ${Kokkos_INCLUDE_DIRS})
+  target_link_libraries(kmiso::kokkos INTERFACE trilinos_kokkoscore)
   find_package(KokkosKernels QUIET)
   set(kernels_libraries ${KokkosKernels_LIBRARIES})
 else()
-  target_link_libraries(kmiso_kokkos INTERFACE Kokkos::kokkos)
+  target_link_libraries(kmiso::kokkos INTERFACE Kokkos::kokkos)
   if(NOT TARGET Kokkos::kokkoskernels)
     # Debian's Kernels belongs to another Kokkos, so the system's folders are left out.
     find_package(KokkosKernels QUIET HINTS ${Kokkos_DIR}/.. NO_CMAKE_SYSTEM_PATH
@@ -113,6 +117,6 @@ endif()
 set(KMISO_KERNELS_STATE "not found")
 if(kernels_libraries)
   set(KMISO_KERNELS_STATE "found")
-  add_library(kmiso_kokkos_kernels INTERFACE)
-  target_link_libraries(kmiso_kokkos_kernels INTERFACE kmiso_kokkos ${kernels_libraries})
+  add_library(kmiso::kokkos_kernels INTERFACE IMPORTED)
+  target_link_libraries(kmiso::kokkos_kernels INTERFACE kmiso::kokkos ${kernels_libraries})
 endif()

@@ -1,22 +1,10 @@
-# The part without kernels, which a GPU build can leave to the host compiler.
-add_library(kmiso_storage
-  kmiso/simulation/clock.cpp
-  kmiso/storage/history_file.cpp
-  kmiso/storage/keys.cpp
-  kmiso/storage/miso_folder.cpp
-  kmiso/storage/restart_points.cpp
-  kmiso/storage/rewind.cpp
-  kmiso/storage/run_folder.cpp
-  kmiso/storage/run_record.cpp
-  kmiso/storage/xdmf.cpp)
-target_include_directories(kmiso_storage PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(kmiso_storage PUBLIC kmiso_host PRIVATE kmiso_own_flags fmt::fmt)
-
-add_library(kmiso_solvers
+kmiso_add_library(kmiso_solvers kmiso kmiso
+  kmiso/bindings/c_interface.cpp
   kmiso/boundaries/boundary.cpp
   kmiso/problems/alfven_wave.cpp
   kmiso/problems/atmosphere.cpp
   kmiso/problems/blast.cpp
+  kmiso/problems/built_in.cpp
   kmiso/problems/catalogue.cpp
   kmiso/problems/field_loop.cpp
   kmiso/problems/from_file.cpp
@@ -28,6 +16,10 @@ add_library(kmiso_solvers
   kmiso/problems/shock_interactions.cpp
   kmiso/problems/shock_tube.cpp
   kmiso/problems/smooth_vortices.cpp
+  kmiso/problems/uniform.cpp
+  kmiso/program/commands.cpp
+  kmiso/program/doctor/doctor.cpp
+  kmiso/program/doctor/probes.cpp
   kmiso/schemes/catalogue.cpp
   kmiso/simulation/culprit.cpp
   kmiso/simulation/diagnostics.cpp
@@ -40,20 +32,62 @@ add_library(kmiso_solvers
   kmiso/storage/means.cpp
   kmiso/storage/miso_fields.cpp
   kmiso/storage/state_files.cpp)
-target_link_libraries(kmiso_solvers PUBLIC kmiso_storage kmiso_core PRIVATE kmiso_own_flags fmt::fmt)
-add_library(kmiso::kmiso ALIAS kmiso_solvers)
+kmiso_add_host_part(kmiso_solvers_host kmiso_solvers
+  kmiso/program/command_line.cpp
+  kmiso/program/compare/compare.cpp
+  kmiso/program/compare/norms.cpp
+  kmiso/program/compare/patterns.cpp
+  kmiso/program/compare/state_file.cpp
+  kmiso/program/doctor/report.cpp
+  kmiso/program/progress.cpp
+  kmiso/program/signals.cpp
+  kmiso/simulation/clock.cpp
+  kmiso/storage/history_file.cpp
+  kmiso/storage/keys.cpp
+  kmiso/storage/miso_folder.cpp
+  kmiso/storage/restart_points.cpp
+  kmiso/storage/rewind.cpp
+  kmiso/storage/run_folder.cpp
+  kmiso/storage/run_record.cpp
+  kmiso/storage/xdmf.cpp)
+target_link_libraries(kmiso_solvers_host PRIVATE CLI11::CLI11)
 
-# The schemes are the heavy files, so each precision is compiled on its own.
+file(GLOB headers CONFIGURE_DEPENDS kmiso/kmiso.h* kmiso/boundaries/*.hpp kmiso/physics/*.hpp
+     kmiso/terms/*.hpp)
+target_sources(kmiso_solvers PUBLIC FILE_SET HEADERS FILES ${headers}
+  kmiso/problems/catalogue.hpp
+  kmiso/program/program.hpp
+  kmiso/simulation/callback.hpp
+  kmiso/simulation/clock.hpp
+  kmiso/simulation/diagnostics.hpp
+  kmiso/simulation/keys.hpp
+  kmiso/simulation/measures.hpp
+  kmiso/simulation/problem.hpp
+  kmiso/simulation/simulation.hpp)
+target_link_libraries(kmiso_solvers
+  PUBLIC kmiso_core
+  PRIVATE $<BUILD_INTERFACE:kmiso_own_flags> kmiso::dependencies)
+
+# The schemes are the heavy files, so each precision and kind of gas is compiled on its own.
 foreach(real IN ITEMS float double)
-  add_library(kmiso_schemes_${real} OBJECT
-    kmiso/schemes/central/central_scheme.cpp
-    kmiso/schemes/central/miso_scheme.cpp
-    kmiso/schemes/godunov/hlld_scheme.cpp)
-  target_compile_definitions(kmiso_schemes_${real} PRIVATE KMISO_REAL=${real})
-  target_include_directories(kmiso_schemes_${real} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(kmiso_schemes_${real} PRIVATE kmiso_core kmiso_own_flags)
-  if(BUILD_SHARED_LIBS)
-    set_target_properties(kmiso_schemes_${real} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  endif()
-  target_sources(kmiso_solvers PRIVATE $<TARGET_OBJECTS:kmiso_schemes_${real}>)
+  foreach(gas IN ITEMS Ideal Stored)
+    set(part kmiso_schemes_${real}_${gas})
+    add_library(${part} OBJECT
+      kmiso/schemes/central/central_scheme.cpp
+      kmiso/schemes/central/miso_scheme.cpp
+      kmiso/schemes/godunov/hlld_scheme.cpp)
+    target_compile_definitions(${part} PRIVATE KMISO_REAL=${real}
+                               KMISO_STORED_GAS=$<STREQUAL:${gas},Stored>)
+    target_include_directories(${part} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${part} PRIVATE kmiso_core kmiso_own_flags)
+    target_sources(kmiso_solvers PRIVATE $<TARGET_OBJECTS:${part}>)
+  endforeach()
 endforeach()
+
+if(KMISO_FORTRAN)
+  kmiso_add_library(kmiso_fortran fortran kmiso_fortran kmiso/bindings/kmiso.f90)
+  set_target_properties(kmiso_fortran PROPERTIES Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/fortran)
+  target_include_directories(kmiso_fortran PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/fortran>
+                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/kmiso/fortran>)
+  target_link_libraries(kmiso_fortran PUBLIC kmiso_solvers)
+endif()

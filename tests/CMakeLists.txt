@@ -36,9 +36,9 @@ kmiso_add_suite(core kmiso::core
   core/halo_test.cpp
   core/loops_test.cpp
   core/stencil_test.cpp)
-if(TARGET kmiso_kokkos_kernels)
+if(TARGET kmiso::kokkos_kernels)
   target_sources(core_tests PRIVATE core/kokkos_kernels_test.cpp)
-  target_link_libraries(core_tests PRIVATE kmiso_kokkos_kernels)
+  target_link_libraries(core_tests PRIVATE kmiso::kokkos_kernels)
 endif()
 
 if(TARGET kmiso_himeno)
@@ -49,7 +49,9 @@ endif()
 kmiso_add_suite(solvers kmiso::kmiso
   solvers/boundaries_test.cpp
   solvers/clock_test.cpp
+  solvers/embedding_test.cpp
   solvers/exact_solutions_test.cpp
+  solvers/gas_law_test.cpp
   solvers/invariance_test.cpp
   solvers/miso_reference_test.cpp
   solvers/mistakes_test.cpp
@@ -60,7 +62,8 @@ kmiso_add_suite(solvers kmiso::kmiso
 
 function(kmiso_add_pytest name folder)
   kmiso_add_test(${name} ${CMAKE_COMMAND} -E env KMISO=$<TARGET_FILE:kmiso>
-                 CMAKE=${CMAKE_COMMAND} MPIEXEC=${MPIEXEC_EXECUTABLE}
+                 KMISO_BUILD=${PROJECT_BINARY_DIR} CMAKE=${CMAKE_COMMAND}
+                 MPIEXEC=${MPIEXEC_EXECUTABLE}
                  PYTHONPATH=${PROJECT_SOURCE_DIR}/python
                  ${Python3_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${PROJECT_SOURCE_DIR}/${folder})
 endfunction()
@@ -68,13 +71,28 @@ endfunction()
 kmiso_add_pytest(program tests/program)
 kmiso_add_pytest(verification tests/verification)
 kmiso_add_pytest(configure tests/configure)
+if(KMISO_INSTALL)
+  kmiso_add_pytest(package tests/package)
+endif()
 kmiso_add_pytest(python python/tests)
 
 add_executable(failing_rank program/failing_rank.cpp)
 target_link_libraries(failing_rank PRIVATE kmiso::kmiso kmiso_own_flags)
 add_executable(planted_fault program/planted_fault.cpp)
 target_link_libraries(planted_fault PRIVATE kmiso::core kmiso_own_flags)
-add_subdirectory(../examples/three_files three_files)
+foreach(example IN ITEMS coupled_host custom_problem heat_equation three_files)
+  add_subdirectory(../examples/${example} ${example})
+endforeach()
+
+add_executable(c_test bindings/c_test.c)
+target_link_libraries(c_test PRIVATE kmiso::kmiso m)
+kmiso_add_test(c_interface ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:c_test>)
+if(KMISO_FORTRAN)
+  add_subdirectory(../examples/fortran_driver fortran_driver)
+  add_executable(fortran_test bindings/fortran_test.f90)
+  target_link_libraries(fortran_test PRIVATE kmiso::fortran)
+  kmiso_add_test(fortran_module fortran_test)
+endif()
 
 if(TARGET kmiso_bench)
   kmiso_add_test(benchmarks kmiso_bench --benchmark_filter=32x32x32|XS|device --benchmark_min_time=0.001)

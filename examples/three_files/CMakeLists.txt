@@ -1,10 +1,9 @@
-# Device data, a class that uses it and their driver, in three source files. Linking kmiso is all
-# that a GPU build needs.
 cmake_minimum_required(VERSION 3.25)
-project(three_files LANGUAGES C CXX)
+set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type")
+project(three_files LANGUAGES CXX)
 
-if(NOT TARGET kmiso::kmiso)
-  add_subdirectory(../.. kmiso EXCLUDE_FROM_ALL)
+if(NOT TARGET kmiso::core)
+  find_package(kmiso 0.1 REQUIRED)
 endif()
 
 add_executable(three_files cooling.cpp main.cpp table.cpp)

@@ -1,3 +1,4 @@
+// Device data, a class that uses it and their driver, in three source files.
 #include <cmath>
 #include <iostream>
 

@@ -4,5 +4,5 @@
 #include "kmiso/core/runtime.hpp"
 #include "kmiso/core/version.hpp"
 #include "kmiso/physics/ideal_gas.hpp"
-#include "kmiso/problems/catalogue.hpp"
+#include "kmiso/program/program.hpp"
 #include "kmiso/simulation/simulation.hpp"

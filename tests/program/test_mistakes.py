@@ -92,8 +92,3 @@ def test_hidden_gpus_give_one_message(sod, build, ranks):
     errors = sod.run(ranks=ranks, status=1, env=hidden).stderr
     assert errors.count("CUDA_VISIBLE_DEVICES is ''") == 1 and "Backtrace" not in errors
     assert "fault: no GPU is visible" in launch("doctor", status=1, env=hidden).stdout
-
-
-def test_the_example_in_three_files_cools_as_it_should():
-    report = launch(program=PROGRAM.with_name("three_files")).stdout
-    assert report == "energy 0.606531, exact 0.606531\n"

@@ -112,7 +112,7 @@ TEST(HistoryOnRanks, HasTheExactValuesOfItsOwnAndOfAUsersColumns) {
   problem.add_history("mean moment", Summary::mean, MassTimesY{});
   problem.add_history("least", Summary::least, MassTimesY{});
   problem.add_history("largest", Summary::largest, MassTimesY{});
-  problem.add_history("cells", [](const HistoryTask<double>& task) {
+  problem.add_history("cells", [](const MeasureTask<double>& task) {
     return static_cast<double>(task.site.block.grid().cell_count());
   });
   const ScratchFolder folder;

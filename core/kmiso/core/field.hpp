@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 
@@ -59,6 +60,15 @@ class Field {
 
   const Layout& layout() const { return layout_; }
   int components() const { return components_; }
+  /// A handle on the same storage that shows only its first components, or again more of them.
+  Field with_components(int count) const {
+    if (count * layout_.component_stride() > static_cast<std::int64_t>(storage_.size())) {
+      throw std::out_of_range(storage_.label() + " has fewer components");
+    }
+    Field other = *this;
+    other.components_ = count;
+    return other;
+  }
   /// The size of so many components in the interior.
   std::int64_t interior_bytes(int count) const {
     return count * layout_.interior().size() * std::int64_t{sizeof(Real)};
@@ -91,10 +101,11 @@ class Field {
 
   /// A copy in host memory, also where the field is on the host already.
   Field<Real, Kokkos::HostSpace> to_host(const ExecutionSpace& space) const {
-    Field<Real, Kokkos::HostSpace> copy(storage_.label() + "::host", space, layout_, components_);
+    const auto stored = static_cast<int>(storage_.size() / layout_.component_stride());
+    Field<Real, Kokkos::HostSpace> copy(storage_.label() + "::host", space, layout_, stored);
     Kokkos::deep_copy(space, copy.storage(), storage_);
     fence("kmiso::field::to_host", space);
-    return copy;
+    return copy.with_components(components_);
   }
 
  private:

@@ -30,6 +30,9 @@ bool all_ranks_arrive(const Communicator& ranks) {
 }  // namespace
 
 detail::MpiSession::MpiSession() {
+  int stopped = 0;
+  MPI_Finalized(&stopped);
+  if (stopped != 0) throw std::logic_error("MPI has stopped, and cannot start again");
   int started = 0;
   MPI_Initialized(&started);
   owns_mpi_ = started == 0;
@@ -41,9 +44,12 @@ detail::MpiSession::~MpiSession() {
   if (owns_mpi_) MPI_Finalize();
 }
 
-Runtime::Runtime() : owns_kokkos_(!Kokkos::is_initialized()) {
+Runtime::Runtime(MPI_Comm comm) : owns_kokkos_(!Kokkos::is_initialized()) {
   if (!owns_kokkos_) return;
-  const Communicator ranks(MPI_COMM_WORLD);
+#if KOKKOS_VERSION >= 40000
+  if (Kokkos::is_finalized()) throw std::logic_error("Kokkos has stopped, and cannot start again");
+#endif
+  const Communicator ranks(comm);
   const int rank_on_host = Communicator(ranks, Communicator::SameHost{}).rank();
   int device = -1;
   ranks.together([&] { device = detail::choose_device(rank_on_host); });

@@ -1,6 +1,8 @@
 // Conveniences for a program's `main`. A host that starts MPI and Kokkos itself needs neither.
 #pragma once
 
+#include <mpi.h>
+
 #include <functional>
 
 namespace kmiso {
@@ -24,7 +26,8 @@ class MpiSession {
 /// host gets a GPU in turn. If some rank has none that it can use, all throw a RunError.
 class Runtime {
  public:
-  Runtime();
+  /// The ranks of `comm` make it together.
+  explicit Runtime(MPI_Comm comm = MPI_COMM_WORLD);
   ~Runtime();
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "kmiso/physics/ideal_gas.hpp"
-#include "kmiso/physics/state.hpp"
+#include "kmiso/physics/stored_gas.hpp"
 
 namespace kmiso {
 
@@ -21,21 +21,23 @@ enum class Cleaning {
 
 /// All that a scheme knows of the physics: fluxes, wave speeds, and how a state takes up a change
 /// of its conserved quantities.
-template <class RealType, Cleaning Form, class Gas = IdealGas<RealType>>
+template <class RealType, Cleaning Form, class GasType = IdealGas<RealType>>
 struct Equations {
   using Real = RealType;
+  using Gas = GasType;
 
   Gas gas;
   Real cleaning_speed = 0;
 
-  template <int Axis, class T>
-  KOKKOS_FORCEINLINE_FUNCTION Slots<T> flux(const Primitive<T>& q) const {
+  /// Here and below, a `Cell` is the state that the gas needs for its pressure and sound speed.
+  template <int Axis, class T, template <class> class Cell>
+  KOKKOS_FORCEINLINE_FUNCTION Slots<T> flux(const Cell<T>& q) const {
     using simd::mul_add;
     const T flow = q.velocity[Axis];
     const T field = q.magnetic[Axis];
     const T mass = q.density * flow;
     const T tension = -per_four_pi<Real> * field;
-    const T pressure = gas.pressure(q.density, q.specific_energy);
+    const T pressure = gas.pressure(q);
     const T field_squared = dot(q.magnetic, q.magnetic);
 
     Vec3<T> momentum = scale_add(mass, q.velocity, tension * q.magnetic);
@@ -125,21 +127,21 @@ struct Equations {
            per_four_pi<Real> / 2 * field_product(q.magnetic, q.cleaning, q.magnetic, q.cleaning);
   }
 
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION T total_pressure(const Primitive<T>& q) const {
+  template <class T, template <class> class Cell>
+  KOKKOS_FORCEINLINE_FUNCTION T total_pressure(const Cell<T>& q) const {
     return simd::mul_add(simd::all<T>(per_four_pi<Real> / 2), dot(q.magnetic, q.magnetic),
-                         gas.pressure(q.density, q.specific_energy));
+                         gas.pressure(q));
   }
 
   /// The largest speed of a wave through the gas.
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION T fast_speed(const Primitive<T>& q) const {
+  template <class T, template <class> class Cell>
+  KOKKOS_FORCEINLINE_FUNCTION T fast_speed(const Cell<T>& q) const {
     return simd::sqrt(sound_speed_squared(q) + alfven_speed_squared(q));
   }
 
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION T sound_speed_squared(const Primitive<T>& q) const {
-    return simd::abs(gas.sound_speed_squared(q.density, q.specific_energy));
+  template <class T, template <class> class Cell>
+  KOKKOS_FORCEINLINE_FUNCTION T sound_speed_squared(const Cell<T>& q) const {
+    return simd::abs(gas.sound_speed_squared(q));
   }
 
   template <class T>
@@ -150,8 +152,8 @@ struct Equations {
 
 /// |v| and the fast speed, which limit the step of each scheme but MISO's.
 struct SignalSpeed {
-  template <class Physics, class T>
-  KOKKOS_FORCEINLINE_FUNCTION T operator()(const Physics& equations, const Primitive<T>& q) const {
+  template <class Physics, class T, template <class> class Cell>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(const Physics& equations, const Cell<T>& q) const {
     return simd::sqrt(dot(q.velocity, q.velocity)) + equations.fast_speed(q);
   }
 };

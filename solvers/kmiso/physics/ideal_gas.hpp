@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kmiso/core/pack.hpp"
+#include "kmiso/physics/state.hpp"
 
 namespace kmiso {
 
@@ -8,6 +8,10 @@ namespace kmiso {
 template <class Real>
 class IdealGas {
  public:
+  static constexpr bool is_stored = false;
+  template <class T>
+  using Cell = Primitive<T>;
+
   explicit IdealGas(double gamma)
       : gamma_less_one_(static_cast<Real>(gamma - 1)),
         sound_factor_(static_cast<Real>(gamma * (gamma - 1))) {}
@@ -20,6 +24,16 @@ class IdealGas {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T sound_speed_squared(T /*density*/, T specific_energy) const {
     return sound_factor_ * specific_energy;
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T pressure(const Cell<T>& q) const {
+    return pressure(q.density, q.specific_energy);
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T sound_speed_squared(const Cell<T>& q) const {
+    return sound_speed_squared(q.density, q.specific_energy);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Real specific_energy(Real density, Real pressure) const {

@@ -14,17 +14,23 @@ class Surroundings {
  public:
   virtual ~Surroundings() = default;
 
-  /// Fills the ghost cells of a state along one of x, y and z.
+  /// Fills the ghost cells of a state, and any stored pressure and sound speed.
+  virtual void fill_ghosts(const Field<Real>& state, double time) = 0;
+  /// The same along only one of x, y and z.
   virtual void fill_ghosts_along(int axis, const Field<Real>& state, double time) = 0;
   /// Fills the ghost cells of any field of up to `slot::count` components, with even mirrors.
   virtual void fill_plain_ghosts(const Field<Real>& field) = 0;
   /// The sources that act on a state. The result holds until the next call.
   virtual Forcing<Real> forcing(const Field<Real>& state, double time) = 0;
-
-  void fill_ghosts(const Field<Real>& state, double time) {
-    for (int axis = 0; axis < 3; ++axis) fill_ghosts_along(axis, state, time);
-  }
 };
+
+/// A field of `slot::count` components, with room behind them if a gas law must fill it.
+template <class Real>
+Field<Real> make_state(const std::string& label, const ExecutionSpace& space, const Layout& layout,
+                       bool has_gas_law) {
+  return Field<Real>(label, space, layout, has_gas_law ? slot::count_with_gas : slot::count)
+      .with_components(slot::count);
+}
 
 template <class Real>
 struct SchemeContext {
@@ -33,6 +39,7 @@ struct SchemeContext {
   Grid grid;
   Layout layout;
   Surroundings<Real>& surroundings;
+  bool has_gas_law;  ///< The gas is not ideal.
 };
 
 /// The cleaning speed, as a share of the signal speed.

@@ -26,8 +26,8 @@ struct Primitive {
 template <class T>
 using Slots = Values<T, slot::count>;
 
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION Vec3<T> vector_at(const Slots<T>& values, int first) {
+template <class T, int Count>
+KOKKOS_FORCEINLINE_FUNCTION Vec3<T> vector_at(const Values<T, Count>& values, int first) {
   return {values[first], values[first + 1], values[first + 2]};
 }
 
@@ -56,8 +56,8 @@ KOKKOS_FORCEINLINE_FUNCTION void add_scaled(Slots<T>& sum, T factor, const Slots
   for (int c = 0; c < slot::count; ++c) sum[c] = simd::mul_add(factor, values[c], sum[c]);
 }
 
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION Primitive<T> to_primitive(const Slots<T>& values) {
+template <class T, int Count>
+KOKKOS_FORCEINLINE_FUNCTION Primitive<T> to_primitive(const Values<T, Count>& values) {
   return {values[slot::density], vector_at(values, slot::velocity),
           vector_at(values, slot::magnetic), values[slot::energy], values[slot::cleaning]};
 }

@@ -4,10 +4,9 @@
 #include "kmiso/physics/ideal_gas.hpp"
 #include "kmiso/problems/catalogue.hpp"
 #include "kmiso/simulation/keys.hpp"
+#include "kmiso/simulation/problem.hpp"
 
 namespace kmiso::problems {
-
-using Catalogue = std::vector<BuiltInProblem>;
 
 void add_shock_tubes(Catalogue& catalogue);
 void add_kelvin_helmholtz(Catalogue& catalogue);
@@ -21,6 +20,7 @@ void add_shock_interactions(Catalogue& catalogue);
 void add_rotor(Catalogue& catalogue);
 void add_field_loop(Catalogue& catalogue);
 void add_atmosphere(Catalogue& catalogue);
+void add_uniform(Catalogue& catalogue);
 void add_from_file(Catalogue& catalogue);
 
 inline IdealGas<double> read_gas(const Config& config) {

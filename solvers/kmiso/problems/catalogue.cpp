@@ -2,68 +2,60 @@
 
 #include <algorithm>
 
-#include "kmiso/problems/built_in.hpp"
+#include "kmiso/simulation/keys.hpp"
+#include "kmiso/simulation/problem.hpp"
 
 namespace kmiso {
 namespace {
 
-BuiltInProblem find_problem(const std::string& name) {
-  const std::vector<BuiltInProblem> all = built_in_problems();
-  return *std::ranges::find(all, name, &BuiltInProblem::name);
-}
+constexpr const char* name_key = "problem.name";
 
-Schema keys_of_all_problems() {
-  Schema keys;
-  for (const BuiltInProblem& problem : built_in_problems()) {
-    keys.insert(keys.end(), problem.keys.begin(), problem.keys.end());
-  }
-  return keys;
+const NamedProblem& chosen(const Config& config, const Catalogue& problems) {
+  const auto found =
+      std::ranges::find(problems, config.get<std::string>(name_key), &NamedProblem::name);
+  if (found == problems.end()) throw config.error(name_key, "is not among these problems");
+  return *found;
 }
 
 }  // namespace
 
-std::vector<BuiltInProblem> built_in_problems() {
-  using namespace problems;
-  Catalogue catalogue;
-  for (const auto add :
-       {add_shock_tubes, add_kelvin_helmholtz, add_rayleigh_taylor, add_orszag_tang,
-        add_alfven_wave, add_blast, add_linear_wave, add_smooth_vortices, add_shock_interactions,
-        add_rotor, add_field_loop, add_atmosphere, add_from_file}) {
-    add(catalogue);
-  }
-  return catalogue;
-}
-
-Key problem_name_key() {
+Key problem_name_key(const Catalogue& problems) {
   Key::Words names;
-  for (const BuiltInProblem& problem : built_in_problems()) names.push_back(problem.name);
-  return Key::choice("problem.name", names, "The built-in problem to run").required();
+  for (const NamedProblem& problem : problems) names.push_back(problem.name);
+  Key key = Key::choice(name_key, names, "The problem to run");
+  return names.size() == 1 ? key.by_default(names[0]) : key.required();
 }
 
-Config configure_built_in(const Input& input) {
-  Schema keys = {problem_name_key()};
+Config configure_named(const Input& input, const Catalogue& problems) {
+  const Input::Entry* const name = input.find(name_key);
+  const auto is_named = [&](const NamedProblem& problem) {
+    return name != nullptr && name->items == Key::Words{problem.name};
+  };
   // Without a valid name, any problem's keys pass, so that the error is about the name.
-  Schema own = keys_of_all_problems();
-  for (const Input::Entry& entry : input.entries()) {
-    if (entry.name == keys[0].name() && keys[0].normalise(entry.items, entry.is_list)) {
-      own = find_problem(entry.items[0]).keys;
-    }
+  const bool has_name = std::ranges::any_of(problems, is_named);
+  Schema keys = {problem_name_key(problems)};
+  for (const NamedProblem& problem : problems) {
+    if (!has_name || is_named(problem))
+      keys.insert(keys.end(), problem.keys.begin(), problem.keys.end());
   }
-  keys.insert(keys.end(), own.begin(), own.end());
-  return configure(input, keys);
+  Config config = configure(input, keys);
+  if (!config.given("precision") && !chosen(config, problems).make_double)
+    config.force("precision", {"float"});
+  return config;
 }
 
 template <class Real>
-Problem<Real> make_built_in(const Config& config) {
-  const BuiltInProblem problem = find_problem(config.get<std::string>("problem.name"));
-  if constexpr (std::is_same_v<Real, float>) {
-    return problem.make_float(config);
-  } else {
-    return problem.make_double(config);
-  }
+Problem<Real> make_named(const Config& config, const Catalogue& problems) {
+  const NamedProblem& problem = chosen(config, problems);
+  const auto make = std::get < std::is_same_v<Real, float>
+                        ? 0
+                        : 1 > (std::tie(problem.make_float, problem.make_double));
+  if (!make)
+    throw config.error("precision", "is not one that this program has for " + problem.name);
+  return make(config);
 }
 
-template Problem<float> make_built_in(const Config&);
-template Problem<double> make_built_in(const Config&);
+template Problem<float> make_named(const Config&, const Catalogue&);
+template Problem<double> make_named(const Config&, const Catalogue&);
 
 }  // namespace kmiso

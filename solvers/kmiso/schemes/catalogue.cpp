@@ -90,7 +90,9 @@ Schema scheme_keys() {
   for (const detail::RungeKutta& method : detail::runge_kutta_methods)
     integrators.emplace_back(method.name);
   Schema keys = {
-      Key::real("eos.gm", "Ratio of specific heats, γ").above(1).required(),
+      Key::real("eos.gm", "Ratio of specific heats, γ, which an ideal gas requires").above(1),
+      Key::choice("eos.law", {"ideal", "program"},
+                  "`program` if the problem's C++ sets an equation of state. kmiso fills this in"),
       Key::choice("mhd.scheme", {"central", "miso", "hlld"}, "The [numerical scheme](schemes.md)")
           .by_default("central"),
       Key::real(
@@ -115,9 +117,7 @@ void complete_scheme_keys(Config& config, const Grid& grid) {
 }
 
 SchemeTraits scheme_traits(const Config& config) {
-  // The one further component holds the marks, or MISO's viscosity speed.
-  return {detail::uses_weno(config) ? 3 : 2,
-          detail::chosen_method(config).work_fields() * slot::count + 1,
+  return {detail::uses_weno(config) ? 3 : 2, detail::chosen_method(config).work_fields(),
           scheme_name(config) != "miso", cleaning_of(scheme_name(config))};
 }
 
@@ -128,9 +128,13 @@ Cleaning cleaning_of(const std::string& scheme) {
 template <class Real>
 std::unique_ptr<Scheme<Real>> make_scheme(const Config& config,
                                           const SchemeContext<Real>& context) {
-  if (scheme_name(config) == "miso") return detail::make_miso_scheme(config, context);
-  if (scheme_name(config) == "hlld") return detail::make_hlld_scheme(config, context);
-  return detail::make_central_scheme(config, context);
+  const auto with = [&](const auto& gas) {
+    if (scheme_name(config) == "miso") return detail::make_miso_scheme(config, context, gas);
+    if (scheme_name(config) == "hlld") return detail::make_hlld_scheme(config, context, gas);
+    return detail::make_central_scheme(config, context, gas);
+  };
+  return context.has_gas_law ? with(StoredGas{})
+                             : with(IdealGas<Real>(config.get<double>("eos.gm")));
 }
 
 template std::unique_ptr<Scheme<float>> make_scheme(const Config&, const SchemeContext<float>&);

@@ -13,8 +13,8 @@ namespace kmiso {
 /// What a simulation must know of the configured scheme before it allocates anything.
 struct SchemeTraits {
   int ghost_width;
-  int work_components;  ///< Of the scheme's own fields, all together.
-  bool is_guarded;      ///< It starts gently and repairs bad cells.
+  int work_states;  ///< The scheme also has one field of one component.
+  bool is_guarded;  ///< It starts gently and repairs bad cells.
   Cleaning cleaning;
 };
 
@@ -32,12 +32,15 @@ namespace detail {
 const RungeKutta& chosen_method(const Config& config);
 bool uses_weno(const Config& config);
 
-std::unique_ptr<Scheme<float>> make_central_scheme(const Config&, const SchemeContext<float>&);
-std::unique_ptr<Scheme<double>> make_central_scheme(const Config&, const SchemeContext<double>&);
-std::unique_ptr<Scheme<float>> make_hlld_scheme(const Config&, const SchemeContext<float>&);
-std::unique_ptr<Scheme<double>> make_hlld_scheme(const Config&, const SchemeContext<double>&);
-std::unique_ptr<Scheme<float>> make_miso_scheme(const Config&, const SchemeContext<float>&);
-std::unique_ptr<Scheme<double>> make_miso_scheme(const Config&, const SchemeContext<double>&);
+template <class Real, class Gas>
+std::unique_ptr<Scheme<Real>> make_central_scheme(const Config&, const SchemeContext<Real>&,
+                                                  const Gas&);
+template <class Real, class Gas>
+std::unique_ptr<Scheme<Real>> make_hlld_scheme(const Config&, const SchemeContext<Real>&,
+                                               const Gas&);
+template <class Real, class Gas>
+std::unique_ptr<Scheme<Real>> make_miso_scheme(const Config&, const SchemeContext<Real>&,
+                                               const Gas&);
 
 }  // namespace detail
 }  // namespace kmiso

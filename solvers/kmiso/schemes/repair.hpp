@@ -137,8 +137,8 @@ struct RepairPass {
 
   template <int Axis>
   KOKKOS_INLINE_FUNCTION Slots<Real> rusanov_flux(std::int64_t below, std::int64_t above) const {
-    const Primitive<Real> left = start.template load<Real>(below);
-    const Primitive<Real> right = start.template load<Real>(above);
+    const auto left = start.template load_with_gas<Physics, Real>(below);
+    const auto right = start.template load_with_gas<Physics, Real>(above);
     const Real speed = simd::max(simd::abs(left.velocity[Axis]) + equations.fast_speed(left),
                                  simd::abs(right.velocity[Axis]) + equations.fast_speed(right));
     const Slots<Real> from_left = equations.template flux<Axis>(left);
@@ -161,12 +161,12 @@ struct RepairPass {
     Slots<Real> flux{};
     KMISO_KEEP_LOOP
     for (int input = 0; input < inputs.count; ++input) {
-      Values<Slots<Real>, 2 * Fluxes::reach> points;
+      Values<typename Fluxes::template Point<Physics, Real>, 2 * Fluxes::reach> points;
       KMISO_UNROLL
       for (int n = 0; n < 2 * Fluxes::reach; ++n) {
         const std::int64_t at = offset + (n + 1 - Fluxes::reach) * stride;
-        points[n] =
-            Fluxes::template point<Axis>(equations, inputs.states[input].template load<Real>(at));
+        points[n] = Fluxes::template point<Axis>(
+            equations, inputs.states[input].template load_with_gas<Physics, Real>(at));
       }
       add_scaled(flux, inputs.weights[input], Fluxes::template face<Axis>(equations, points));
     }

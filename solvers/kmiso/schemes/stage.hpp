@@ -28,7 +28,7 @@ template <class Physics, class Fluxes, int Dimensions, class Ending>
 struct Stage {
   using Real = typename Physics::Real;
   template <class T>
-  using Point = Slots<T>;
+  using Point = typename Fluxes::template Point<Physics, T>;
   static constexpr Stencil stencil = Fluxes::stencil;
   static constexpr int reach = Fluxes::reach;
   static constexpr int components = slot::count;
@@ -53,8 +53,9 @@ struct Stage {
   }
 
   template <class T, int Axis>
-  KOKKOS_FORCEINLINE_FUNCTION Slots<T> point(std::int64_t offset) const {
-    return Fluxes::template point<Axis>(equations, input.template load<T>(offset));
+  KOKKOS_FORCEINLINE_FUNCTION Point<T> point(std::int64_t offset) const {
+    return Fluxes::template point<Axis>(equations,
+                                        input.template load_with_gas<Physics, T>(offset));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static Real coefficient(int distance) {
@@ -62,7 +63,7 @@ struct Stage {
   }
 
   template <class T, int Axis>
-  KOKKOS_FORCEINLINE_FUNCTION Slots<T> face(const Values<Slots<T>, 2 * reach>& points) const {
+  KOKKOS_FORCEINLINE_FUNCTION Slots<T> face(const Values<Point<T>, 2 * reach>& points) const {
     return Fluxes::template face<Axis>(equations, points);
   }
 
@@ -95,7 +96,7 @@ struct SpeedMeasure {
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T operator()(std::int64_t offset) const {
-    const Primitive<T> q = input.template load<T>(offset);
+    const auto q = input.template load_with_gas<Physics, T>(offset);
     if (copies) output.store(offset, q);
     return speed_if_physical(q, Speed{}(equations, q));
   }

@@ -29,8 +29,8 @@ class Stages {
   Stages(const SchemeContext<Real>& context, const RungeKutta& method)
       : context_(context), method_(method), peak_(context.space) {
     for (int n = 0; n < method.work_fields(); ++n) {
-      work_.emplace_back("kmiso::stage::" + std::to_string(n), context.space, context.layout,
-                         slot::count);
+      work_.push_back(make_state<Real>("kmiso::stage::" + std::to_string(n), context.space,
+                                       context.layout, context.has_gas_law));
     }
   }
 

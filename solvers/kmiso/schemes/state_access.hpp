@@ -26,6 +26,7 @@ class StateAccess : FieldGuard {
     for (int c = 0; c < slot::count; ++c) {
       origins_[c] = state.origin(stored_component(state.layout(), c));
     }
+    component_stride_ = state.layout().component_stride();
   }
 
   template <class T>
@@ -35,6 +36,20 @@ class StateAccess : FieldGuard {
     KMISO_UNROLL
     for (int c = 0; c < slot::count; ++c) values[c] = simd::load<T>(origins_[c] + offset);
     return to_primitive(values);
+  }
+
+  /// The cell with what the gas needs for its pressure and sound speed.
+  template <class Physics, class T>
+  KOKKOS_FORCEINLINE_FUNCTION typename Physics::Gas::template Cell<T> load_with_gas(
+      std::int64_t offset) const {
+    if constexpr (Physics::Gas::is_stored) {
+      const Real* const pressure =
+          origins_[0] + slot::pressure * component_stride_ + within(offset, simd::width<T>);
+      return {load<T>(offset),
+              {simd::load<T>(pressure), simd::load<T>(pressure + component_stride_)}};
+    } else {
+      return load<T>(offset);
+    }
   }
 
   template <class T>
@@ -57,6 +72,7 @@ class StateAccess : FieldGuard {
 
  private:
   Real* origins_[slot::count] = {};
+  std::int64_t component_stride_ = 0;
 };
 
 template <class Real>

@@ -55,6 +55,8 @@ Clock::Clock(double end_time, const std::vector<Schedule>& schedules,
 
 bool Clock::finished() const { return time_ >= end_time_ || (max_steps_ && steps_ >= *max_steps_); }
 
+bool Clock::has_reached(double time) const { return time <= time_ * (1 + same_time); }
+
 double Clock::progress() const {
   if (finished()) return 1;
   const double by_steps =
@@ -76,7 +78,8 @@ void Clock::resume(double time, std::int64_t steps, double last_dt) {
 }
 
 double Clock::next_stop() const {
-  const double output = std::ranges::min(alarms_, {}, &Alarm::next).next;
+  double output = std::ranges::min(alarms_, {}, &Alarm::next).next;
+  if (!has_reached(pause_) && pause_ * (1 + same_time) < output) output = pause_;
   return output < end_time_ * (1 - same_time) ? output : end_time_;
 }
 
@@ -90,7 +93,7 @@ void Clock::advance(double dt) {
   ++steps_;
   for (Alarm& alarm : alarms_) {
     // This is the test of `after`, so that a resumed run expects the same times as this one.
-    alarm.rang = alarm.next <= time_ * (1 + same_time);
+    alarm.rang = has_reached(alarm.next);
     if (alarm.rang) alarm.next = alarm.schedule.after(time_);
   }
 }

@@ -39,8 +39,7 @@ std::string describe_first(const Culprit<Real>& search, const Test& test,
       "kmiso::find_cell", search.site.space, search.state.layout().interior(),
       KOKKOS_LAMBDA(int i, int j, int k, std::int64_t& least) {
         const Vec3<int> cell = geometry.global_index(i, j, k);
-        if (test(read_cell(values, i, j, k)))
-          least = simd::min(least, whole.position(cell.x, cell.y, cell.z));
+        if (test(values, i, j, k)) least = simd::min(least, whole.position(cell.x, cell.y, cell.z));
       });
   const Communicator& ranks = search.site.ranks;
   std::int64_t position = ranks.min(own);
@@ -70,8 +69,17 @@ std::string describe_first(const Culprit<Real>& search, const Test& test,
 
 struct IsBad {
   template <class Real>
-  KOKKOS_INLINE_FUNCTION bool operator()(const Primitive<Real>& cell) const {
-    return bad_slot(cell) >= 0;
+  KOKKOS_INLINE_FUNCTION bool operator()(const FieldSpan<const Real>& state, int i, int j,
+                                         int k) const {
+    return bad_slot(read_cell(state, i, j, k)) >= 0;
+  }
+};
+
+struct HasNoSoundSpeed {
+  template <class Real>
+  KOKKOS_INLINE_FUNCTION bool operator()(const FieldSpan<const Real>& state, int i, int j,
+                                         int k) const {
+    return !(state(slot::sound_speed, i, j, k) < infinity<Real>);
   }
 };
 
@@ -79,8 +87,9 @@ struct HasEnergy {
   double least;
 
   template <class Real>
-  KOKKOS_INLINE_FUNCTION bool operator()(const Primitive<Real>& cell) const {
-    return energy_per_mass(cell) >= least;
+  KOKKOS_INLINE_FUNCTION bool operator()(const FieldSpan<const Real>& state, int i, int j,
+                                         int k) const {
+    return energy_per_mass(read_cell(state, i, j, k)) >= least;
   }
 };
 
@@ -88,11 +97,20 @@ struct HasEnergy {
 
 template <class Real>
 std::string Culprit<Real>::bad_value() const {
-  const std::string found =
+  std::string found =
       describe_first(*this, IsBad{}, [](const Primitive<Real>& cell, const std::string& place) {
         const int c = bad_slot(cell);
         return fmt::format("{} is {:g} in {}", field_names[c], to_slots(cell)[c], place);
       });
+  if (found.empty() && state.components() == slot::count_with_gas) {
+    found = describe_first(*this, HasNoSoundSpeed{},
+                           [](const Primitive<Real>& cell, const std::string& place) {
+                             return fmt::format(
+                                 "the equation of state gives no finite, positive pressure and "
+                                 "sound speed for density {:g} and specific_energy {:g} in {}",
+                                 cell.density, cell.specific_energy, place);
+                           });
+  }
   return found.empty() ? "a value is too large for this precision: " + fastest_cell() : found;
 }
 

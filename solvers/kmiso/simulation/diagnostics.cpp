@@ -32,6 +32,7 @@ Totals integrate(const Site& site, const Field<Real>& state, Cleaning cleaning) 
 template <class Real>
 Extremes find_extremes(const Site& site, const Field<Real>& state, const IdealGas<double>& gas) {
   const Grid& grid = site.block.grid();
+  const bool has_pressure = state.components() > slot::pressure;
   Vec3<int> reach;
   Vec3<double> weight;
   for (int axis = 0; axis < 3; ++axis) {
@@ -52,7 +53,7 @@ Extremes find_extremes(const Site& site, const Field<Real>& state, const IdealGa
         partial.add(0, simd::abs(dot(weight, jumps)));
         partial.add(1, dot(q.magnetic, q.magnetic));
         partial.add(2, -q.density);
-        partial.add(3, -gas.pressure(q.density, q.specific_energy));
+        partial.add(3, -(has_pressure ? values(slot::pressure, i, j, k) : gas.pressure(q)));
       });
   std::array<double, 4> largest{};
   for (int n = 0; n < 4; ++n) largest[n] = site.ranks.max(maxima.largest(n));

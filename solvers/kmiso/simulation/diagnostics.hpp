@@ -25,7 +25,7 @@ struct Extremes {
 template <class Real>
 Totals integrate(const Site& site, const Field<Real>& state, Cleaning cleaning);
 
-/// The state's ghost cells must be valid.
+/// The state's ghost cells must be valid. `gas` serves only if it has no pressure of its own.
 template <class Real>
 Extremes find_extremes(const Site& site, const Field<Real>& state, const IdealGas<double>& gas);
 

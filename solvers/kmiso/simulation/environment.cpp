@@ -40,7 +40,8 @@ Environment<Real>::Environment(const Config& config, const Problem<Real>& proble
     : space_(space),
       geometry_(block),
       halo_(space, ranks, block, layout, slot::count, read_halo_path(config)),
-      terms_(problem.parts().terms) {
+      terms_(problem.parts().terms),
+      gas_law_(problem.parts().gas_law) {
   for (int axis = 0; axis < 3; ++axis) {
     for (const Side side : {Side::lower, Side::upper}) {
       boundaries_[face_index(axis, side)] = choose_boundary(config, problem, block, axis, side);
@@ -81,6 +82,17 @@ void Environment<Real>::fill(int axis, const Field<Real>& field, double time,
 template <class Real>
 void Environment<Real>::fill_ghosts_along(int axis, const Field<Real>& state, double time) {
   fill(axis, state, time, nullptr);
+  if (!gas_law_) return;
+  const Box all = state.layout().with_ghosts();
+  gas_law_(space_, state.with_components(slot::count_with_gas),
+           state.layout().interior().with(axis, all.begin[axis], all.end[axis]));
+}
+
+template <class Real>
+void Environment<Real>::fill_ghosts(const Field<Real>& state, double time) {
+  for (int axis = 0; axis < 3; ++axis) fill(axis, state, time, nullptr);
+  if (gas_law_)
+    gas_law_(space_, state.with_components(slot::count_with_gas), state.layout().with_ghosts());
 }
 
 template <class Real>

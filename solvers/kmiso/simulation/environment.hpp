@@ -15,6 +15,7 @@ class Environment final : public Surroundings<Real> {
   Environment(const Config& config, const Problem<Real>& problem, const ExecutionSpace& space,
               const Communicator& ranks, const Decomposition& block, const Layout& layout);
 
+  void fill_ghosts(const Field<Real>& state, double time) override;
   void fill_ghosts_along(int axis, const Field<Real>& state, double time) override;
   void fill_plain_ghosts(const Field<Real>& field) override;
   Forcing<Real> forcing(const Field<Real>& state, double time) override;
@@ -36,6 +37,7 @@ class Environment final : public Surroundings<Real> {
   std::vector<std::shared_ptr<const Term<Real>>> terms_;
   std::optional<Field<Real>> rates_;
   Vec3<Real> gravity_;
+  GasLaw<Real> gas_law_;
 };
 
 extern template class Environment<float>;

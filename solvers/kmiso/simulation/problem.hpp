@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -9,7 +10,9 @@
 #include "kmiso/boundaries/boundary.hpp"
 #include "kmiso/core/noise.hpp"
 #include "kmiso/core/plug_in.hpp"
-#include "kmiso/simulation/history_column.hpp"
+#include "kmiso/physics/stored_gas.hpp"
+#include "kmiso/simulation/callback.hpp"
+#include "kmiso/simulation/measures.hpp"
 #include "kmiso/terms/pointwise_source.hpp"
 
 namespace kmiso {
@@ -73,7 +76,10 @@ class Problem {
     std::array<Boundary<Real>, 6> boundaries;  ///< These come before the kinds.
     std::vector<std::shared_ptr<const Term<Real>>> terms;
     Vec3<double> gravity;
-    std::vector<HistoryColumn<Real>> history_columns;
+    std::vector<Measure<Real>> history_columns;
+    std::vector<Measure<Real>> step_limits;
+    std::vector<Callback<Real>> callbacks;
+    GasLaw<Real> gas_law;  ///< Empty for the ideal gas.
   };
 
   /// `State function(Position at)`, or `State function(Position at, Noise noise)`.
@@ -131,20 +137,56 @@ class Problem {
   /// A uniform acceleration, to which `gravity.uniform` is added.
   void set_gravity(const Vec3<double>& acceleration) { parts_.gravity = acceleration; }
 
+  /// `Thermo<Real> function(Real density, Real specific_energy)` replaces the ideal gas.
+  template <class Function>
+  void set_eos(const Function& function) {
+    static_assert(GasFunction<Function, Real>,
+                  "kmiso: an equation of state is a const function Thermo<Real> (Real density, "
+                  "Real specific_energy), in the problem's precision");
+    detail::check_plug_in(function, "the equation of state");
+    parts_.gas_law = detail::pointwise_gas_law<Real>(function);
+  }
+
+  /// No step is longer than `double function(State cell, Position at)` of any cell, or than
+  /// `double function(const MeasureTask<Real>&)` on the host of any rank.
+  template <class Function>
+  void add_step_limit(const std::string& name, const Function& function) {
+    if constexpr (std::is_invocable_r_v<double, const Function&, const MeasureTask<Real>&>) {
+      parts_.step_limits.push_back({name, function});
+    } else {
+      static_assert(MeasureFunction<Function>,
+                    "kmiso: a step limit is a const function double (State cell, Position at), or "
+                    "a host function double (const MeasureTask<Real>&)");
+      detail::check_plug_in(function, "the step limit " + name);
+      parts_.step_limits.push_back(
+          {name, [function](const MeasureTask<Real>& task) {
+             return detail::summarise(task, Summary::least, detail::NanAsZero<Function>{function});
+           }});
+    }
+  }
+
+  /// All ranks call it on the host, at the start and then on its schedule, before any output.
+  void add_callback(Every schedule, const std::function<void(Simulation<Real>&)>& call) {
+    if ((schedule.time > 0) == (schedule.steps > 0) || !std::isfinite(schedule.time)) {
+      throw InputError("a callback needs either a time or a number of steps above 0");
+    }
+    parts_.callbacks.push_back({schedule, call});
+  }
+
   /// A column of history.csv, from `double function(State cell, Position at)`.
   template <class Function>
   void add_history(const std::string& name, Summary summary, const Function& function) {
     static_assert(MeasureFunction<Function>,
                   "kmiso: a history column is a const function double (State cell, Position at)");
     detail::check_plug_in(function, "the history column " + name);
-    add_history(name, [summary, function](const HistoryTask<Real>& task) {
+    add_history(name, [summary, function](const MeasureTask<Real>& task) {
       return detail::summarise(task, summary, function);
     });
   }
 
   /// A column from a host function, which all ranks call together. Rank 0's value is written.
   void add_history(const std::string& name,
-                   const std::function<double(const HistoryTask<Real>&)>& measure) {
+                   const std::function<double(const MeasureTask<Real>&)>& measure) {
     parts_.history_columns.push_back({name, measure});
   }
 

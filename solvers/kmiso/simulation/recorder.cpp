@@ -36,10 +36,10 @@ HistoryFile::Row standard_row(const RunRecord& record, const Totals& totals,
 }
 
 template <class Real>
-void check_names(const std::vector<HistoryColumn<Real>>& columns) {
+void check_names(const std::vector<Measure<Real>>& columns) {
   std::set<std::string> taken;
   for (const auto& [name, value] : standard_row({}, {}, {})) taken.insert(name);
-  for (const HistoryColumn<Real>& column : columns) {
+  for (const Measure<Real>& column : columns) {
     const std::string& name = column.name;
     // A spreadsheet would take these as a separator, or as the start of a formula.
     if (name.empty() || name.find_first_of(",;\"\t\r\n") != std::string::npos ||
@@ -135,11 +135,11 @@ void Recorder<Real>::record(const Clock& clock, bool wants_checkpoint) {
 
 template <class Real>
 HistoryFile::Row Recorder<Real>::history_row() const {
-  const IdealGas<double> gas(config_.get<double>("eos.gm"));
+  const IdealGas<double> gas(config_.has("eos.gm") ? config_.get<double>("eos.gm") : 1);
   const Totals totals = integrate(files_.site, files_.state, stepper_.cleaning());
   HistoryFile::Row row =
-      standard_row(record_, totals, find_extremes(files_.site, files_.state, gas));
-  for (const HistoryColumn<Real>& column : columns_) {
+      standard_row(record_, totals, find_extremes(files_.site, stepper_.stored_state(), gas));
+  for (const Measure<Real>& column : columns_) {
     row.emplace_back(column.name, column.measure({files_.site, files_.state, record_.time}));
   }
   return row;
@@ -159,7 +159,8 @@ void Recorder<Real>::write_snapshot(std::int64_t number) {
   const Communicator& ranks = files_.site.ranks;
   if (config_.get<std::string>("io.format") == "hdf5") {
     const fs::path path = folder_.file(snapshot_series, number);
-    files_.write_snapshot(path, record_);
+    const Field<Real> stored = stepper_.stored_state();
+    StateFiles<Real>{files_.site, files_.transfer, stored}.write_snapshot(path, record_);
     return ranks.on_rank(0, [&] { extend_xdmf(folder_.index(snapshot_series), path); });
   }
   if (!miso_) {

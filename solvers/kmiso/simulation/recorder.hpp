@@ -37,7 +37,7 @@ class Recorder {
   Config config_;
   StateFiles<Real> files_;
   const Stepper<Real>& stepper_;
-  std::vector<HistoryColumn<Real>> columns_;
+  std::vector<Measure<Real>> columns_;
   std::vector<LightOutput> light_outputs_;
   std::int64_t history_steps_;
   RunFolder folder_;

@@ -20,7 +20,10 @@ Decomposition decompose(const Config& config, const Communicator& ranks,
           ghost_width};
 }
 
-Clock read_clock(const Config& config, const detail::Start& start) {
+/// The schedules are those of the series of files, and then those of the callbacks by time.
+template <class Real>
+Clock read_clock(const Config& config, const detail::Start& start,
+                 const std::vector<Callback<Real>>& callbacks) {
   std::optional<std::int64_t> max_steps;
   if (config.has("time.max_steps")) max_steps = config.get<std::int64_t>("time.max_steps");
   std::vector<Schedule> schedules;
@@ -28,6 +31,9 @@ Clock read_clock(const Config& config, const detail::Start& start) {
     const auto series = start.record.series.find(name);
     schedules.emplace_back(config.get<double>(detail::interval_key(name)),
                            series == start.record.series.end() ? 0 : series->second.origin);
+  }
+  for (const Callback<Real>& callback : callbacks) {
+    if (callback.schedule.time > 0) schedules.emplace_back(callback.schedule.time);
   }
   Clock clock(config.get<double>("time.tend"), schedules, max_steps);
   if (start.point) clock.resume(start.record.time, start.record.step, start.record.last_dt);
@@ -46,7 +52,9 @@ class Simulation<Real>::Engine {
         placement(ranks, space),
         notes(config.notes()),
         block(decompose(config, ranks, notes)),
-        clock(read_clock(config, start)),
+        clock(read_clock(config, start, problem.parts().callbacks)),
+        callbacks_(problem.parts().callbacks),
+        series_count_(static_cast<int>(detail::series_names(config).size())),
         checkpoint_seconds_(config.get<double>("io.checkpoint_seconds")),
         most_seconds_(config.has("time.max_wall_seconds")
                           ? config.get<double>("time.max_wall_seconds")
@@ -71,7 +79,7 @@ class Simulation<Real>::Engine {
       recorder_.emplace(config, problem, files, *stepper);
     }
     start = detail::start_run(config, problem, points.latest_first, site(), *transfer_, *stepper);
-    clock = read_clock(config, start);
+    clock = read_clock(config, start, callbacks_);
     notes.insert(notes.end(), start.notes.begin(), start.notes.end());
     if (points.are_of_another_run && clock.finished()) {
       throw config.error("io.start_from", fmt::format("is at time {:g} and step {}, which leaves "
@@ -88,18 +96,21 @@ class Simulation<Real>::Engine {
   Site site() const { return {space, ranks, block}; }
   bool finished() const { return clock.finished() || stopped; }
 
-  void step() {
+  void step(Simulation& owner) {
+    if (is_calling_back_) throw std::logic_error("a callback cannot take a step");
     if (!has_begun_) {
       if (recorder_) recorder_->open(start, notes);
       has_begun_ = true;
+      // A resumed state has had its callbacks.
+      if (!start.point) call_back(owner);
       record(Request::go_on);
     }
     if (finished()) return;
     const Kokkos::Timer timer;
     stepper->advance(clock);
-    const Request request = agreed_request();
     stepping_seconds += timer.seconds();
-    record(request);
+    call_back(owner);
+    record(agreed_request());
   }
 
   ExecutionSpace space;
@@ -116,6 +127,21 @@ class Simulation<Real>::Engine {
   bool stopped = false;
 
  private:
+  void call_back(Simulation& owner) {
+    int schedule = series_count_;
+    for (const auto& [every, call] : callbacks_) {
+      if (every.time > 0 ? !clock.is_on(schedule++) : clock.steps() % every.steps != 0) continue;
+      is_calling_back_ = true;
+      try {
+        call(owner);
+      } catch (...) {
+        is_calling_back_ = false;
+        throw;
+      }
+      is_calling_back_ = false;
+    }
+  }
+
   Request agreed_request() const {
     Request own =
         since_checkpoint_.seconds() >= checkpoint_seconds_ ? Request::checkpoint : Request::go_on;
@@ -131,6 +157,8 @@ class Simulation<Real>::Engine {
     if (finished()) recorder_->close();
   }
 
+  std::vector<Callback<Real>> callbacks_;
+  int series_count_;
   double checkpoint_seconds_;
   double most_seconds_;
   Kokkos::Timer since_set_up_;
@@ -138,6 +166,7 @@ class Simulation<Real>::Engine {
   std::optional<FieldTransfer<Real>> transfer_;
   std::optional<detail::Recorder<Real>> recorder_;
   bool has_begun_ = false;
+  bool is_calling_back_ = false;
 };
 
 template <class Real>
@@ -152,6 +181,11 @@ Simulation<Real>::Simulation(const Config& config, const Problem<Real>& problem,
   }
   Config in_force = config;
   in_force.force("precision", {precision});
+  const std::string law = problem.parts().gas_law ? "program" : "ideal";
+  if (config.given("eos.law") && config.get<std::string>("eos.law") != law) {
+    throw config.error("eos.law", "must be " + law + " for this problem");
+  }
+  in_force.force("eos.law", {law});
   engine_ = std::make_unique<Engine>(in_force, problem, comm, space);
 }
 
@@ -166,7 +200,18 @@ Simulation<Real>& Simulation<Real>::operator=(Simulation&&) noexcept = default;
 
 template <class Real>
 void Simulation<Real>::step() {
-  engine_->step();
+  engine_->step(*this);
+}
+
+template <class Real>
+void Simulation<Real>::advance_to(double time) {
+  Clock& clock = engine_->clock;
+  if (!(time >= 0) || clock.time() > time * (1 + 1e-12) || clock.end_time() * (1 + 1e-12) < time) {
+    throw InputError(fmt::format("cannot advance to {}: the run is at {}, and time.tend is {}",
+                                 time, clock.time(), clock.end_time()));
+  }
+  clock.pause_at(time);
+  while (!finished() && !clock.has_reached(time)) step();
 }
 
 template <class Real>

@@ -31,6 +31,9 @@ class Simulation {
   /// Takes a step unless the run is finished, and writes the output that falls due. Throws
   /// RunError on all ranks if the state stops being physical.
   void step();
+  /// Steps until it lands on `time`, or finishes. Throws InputError for a time that has passed or
+  /// is after `time.tend`.
+  void advance_to(double time);
   /// Steps to the end.
   void run();
   /// Makes the next step the last, with a checkpoint. One rank may ask alone, from any thread.

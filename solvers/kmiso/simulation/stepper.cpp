@@ -35,17 +35,20 @@ Stepper<Real>::Stepper(const Config& config, const Problem<Real>& problem, const
       traits_(scheme_traits(config)),
       cfl_length_(config.get<double>("mhd.cfl_number") * site.block.grid().smallest_spacing()),
       min_dt_(config.has("time.min_dt") ? config.get<double>("time.min_dt") : 0),
-      state_("kmiso::state", site.space, layout, slot::count),
+      has_gas_law_(problem.parts().gas_law),
+      step_limits_(problem.parts().step_limits),
+      state_(make_state<Real>("kmiso::state", site.space, layout, has_gas_law_)),
       environment_(config, problem, site.space, site.ranks, site.block, layout),
-      scheme_(make_scheme<Real>(
-          config, {site.space, site.ranks, site.block.grid(), layout, environment_})) {}
+      scheme_(make_scheme<Real>(config, {site.space, site.ranks, site.block.grid(), layout,
+                                         environment_, has_gas_law_})) {}
 
 template <class Real>
 MemoryNeed Stepper<Real>::memory_need(const Config& config, const Problem<Real>& problem,
                                       const Decomposition& block) {
   const Layout layout(block.cells(), block.ghosts(), sizeof(Real));
-  const int components = slot::count + scheme_traits(config).work_components +
-                         Environment<Real>::rate_components(problem);
+  const int components = (1 + scheme_traits(config).work_states) *
+                             (problem.parts().gas_law ? slot::count_with_gas : slot::count) +
+                         1 + Environment<Real>::rate_components(problem);
   const auto bytes = [](std::int64_t values) { return static_cast<double>(values) * sizeof(Real); };
   const double halo = bytes(Halo<Real>::buffer_size(block, layout, slot::count));
   const auto transfer = static_cast<double>(FieldTransfer<Real>::bytes(layout));
@@ -66,7 +69,7 @@ bool Stepper<Real>::take_state(double time) {
 
 template <class Real>
 std::string Stepper<Real>::bad_cell() const {
-  return Culprit<Real>{site_, state_}.bad_value();
+  return Culprit<Real>{site_, stored_state()}.bad_value();
 }
 
 template <class Real>
@@ -92,7 +95,8 @@ void Stepper<Real>::advance(Clock& clock) {
   }
   // The waves that break out of a jump in the initial state are faster than any in that state.
   const double caution = !traits_.is_guarded || step > 2 ? 1 : step == 1 ? 0.25 : 0.5;
-  StepPlan plan{clock.time(), clock.limit(caution * stable_dt), stable_dt, signal_speed_};
+  StepPlan plan{clock.time(), clock.limit(limited(caution * stable_dt, clock, least_dt)), stable_dt,
+                signal_speed_};
   StepOutcome<Real> outcome = attempt(plan, step);
   for (int halvings = 0; outcome.rejected != nullptr; ++halvings) {
     if (halvings == most_halvings || plan.dt / 2 <= least_dt) {
@@ -109,6 +113,22 @@ void Stepper<Real>::advance(Clock& clock) {
   if (!std::isfinite(signal_speed_)) throw step_failure(step, clock.time(), bad_cell());
   // Landing on an output can round the time. A resumed run fills its ghosts at the rounded one.
   if (clock.time() != plan.time + plan.dt) environment_.fill_ghosts(state_, clock.time());
+}
+
+template <class Real>
+double Stepper<Real>::limited(double longest, const Clock& clock, double least_dt) const {
+  for (const Measure<Real>& limit : step_limits_) {
+    const double own = limit.measure({site_, state_, clock.time()});
+    const double dt = -site_.ranks.max(own > 0 ? -own : 0);
+    if (dt <= least_dt) {
+      throw step_failure(
+          clock.steps() + 1, clock.time(),
+          fmt::format("the time step has collapsed: the limit {} is {:g} or not a number",
+                      limit.name, std::abs(dt)));
+    }
+    longest = std::min(longest, dt);
+  }
+  return longest;
 }
 
 template <class Real>

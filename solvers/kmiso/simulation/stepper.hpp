@@ -18,6 +18,10 @@ class Stepper {
                                 const Decomposition& block);
 
   const Field<Real>& state() const { return state_; }
+  /// With its pressure and sound speed, unless the gas is ideal.
+  Field<Real> stored_state() const {
+    return state_.with_components(has_gas_law_ ? slot::count_with_gas : slot::count);
+  }
   Cleaning cleaning() const { return traits_.cleaning; }
   /// True if some boundary keeps values of the first state that it sees.
   bool has_fixed_boundary() const;
@@ -34,12 +38,16 @@ class Stepper {
   Repairs repairs() const;
 
  private:
+  /// The shortest of `longest` and the problem's own limits.
+  double limited(double longest, const Clock& clock, double least_dt) const;
   StepOutcome<Real> attempt(const StepPlan& plan, std::int64_t step);
 
   Site site_;
   SchemeTraits traits_;
   double cfl_length_;
   double min_dt_;
+  bool has_gas_law_;
+  std::vector<Measure<Real>> step_limits_;
   Field<Real> state_;
   Environment<Real> environment_;
   std::unique_ptr<Scheme<Real>> scheme_;

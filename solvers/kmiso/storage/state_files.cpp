@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 constexpr std::int64_t chunk_cells = 1 << 16;
 
-LightOutput everything() {
-  LightOutput all{snapshot_series, std::vector<int>(slot::count), {}, {}, {}};
+LightOutput everything(int components) {
+  LightOutput all{snapshot_series, std::vector<int>(components), {}, {}, {}};
   std::iota(all.components.begin(), all.components.end(), 0);
   return all;
 }
@@ -54,7 +54,7 @@ SharedFile<Stored> outlined(const Decomposition& block, const RunRecord& record,
   const Hdf5File::Shape shape = {output.cells(grid, 2), output.cells(grid, 1),
                                  output.cells(grid, 0)};
   SharedFile<Stored> content;
-  for (const int c : output.components) content.datasets.push_back(field_names[c]);
+  for (const int c : output.components) content.datasets.push_back(component_name(c));
 
   // HDF5 stores whole chunks, each with its checksum and its line in an index.
   const Hdf5File::Shape& unit = chunk.empty() ? shape : chunk;
@@ -76,9 +76,9 @@ SharedFile<Stored> outlined(const Decomposition& block, const RunRecord& record,
     if (output.name == snapshot_series) record.write(file);
     write_coordinates(file, block, output);
     for (const int c : output.components) {
-      file.create_dataset<Stored>(field_names[c], shape, chunk);
+      file.create_dataset<Stored>(component_name(c), shape, chunk);
       for (int axis = 0; axis < 3; ++axis) {
-        file.attach_scale(field_names[c], axis, std::array{"z", "y", "x"}[axis]);
+        file.attach_scale(component_name(c), axis, std::array{"z", "y", "x"}[axis]);
       }
     }
   };
@@ -151,7 +151,7 @@ void write_means(const StateFiles<Real>& files, const fs::path& path, const RunR
 
 template <class Real>
 void StateFiles<Real>::write_snapshot(const fs::path& path, const RunRecord& record) const {
-  write_cells<Real>(*this, path, record, everything());
+  write_cells<Real>(*this, path, record, everything(state.components()));
 }
 
 template <class Real>
@@ -165,7 +165,7 @@ void StateFiles<Real>::write_checkpoint(const fs::path& path, const RunRecord& r
     while (cells % chunk[axis] != 0 && 32 * (chunk[axis] - cells % chunk[axis]) > cells)
       chunk[axis] /= 2;
   }
-  write_cells<Real>(*this, path, record, everything(), chunk);
+  write_cells<Real>(*this, path, record, everything(slot::count), chunk);
 }
 
 template <class Real>

@@ -68,7 +68,8 @@ std::string describe(const fs::path& path) {
 )",
       file.read_number("time"), fmt::join(mesh.faces, " "), fmt::join(mesh.corner, " "),
       fmt::join(mesh.spacing, " "));
-  for (const char* const name : field_names) {
+  for (int c = 0; c < slot::count_with_gas; ++c) {
+    const char* const name = component_name(c);
     if (!file.has_dataset(name)) continue;
     text += fmt::format(
         R"( <Attribute Name="{0}" Center="Cell"><DataItem Format="HDF" NumberType="Float" )"

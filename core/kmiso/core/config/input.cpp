@@ -169,6 +169,22 @@ const Input::Entry* Input::find(const std::string& name) const {
   return last == entries_.rend() ? nullptr : &*last;
 }
 
+std::string Input::spell(double number) { return fmt::format("{}", number); }
+
+Input& Input::set(const std::string& name, const std::string& text) {
+  std::erase_if(entries_, [&](const Entry& entry) { return entry.name == name; });
+  entries_.push_back({name, {text}, false, true, "set by the program"});
+  return *this;
+}
+
+Input& Input::set(const std::string& name, std::initializer_list<double> list) {
+  Entry& entry = set(name, "").entries_.back();
+  entry.items.clear();
+  for (const double number : list) entry.items.push_back(spell(number));
+  entry.is_list = true;
+  return *this;
+}
+
 Input& Input::set(const std::string& assignment) {
   const std::string origin = "command line";
   const std::size_t equals = assignment.find('=');

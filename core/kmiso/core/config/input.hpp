@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace kmiso {
@@ -27,13 +28,25 @@ class Input {
   /// Sets a key over the file's value, from "KEY=VALUE". A list is written "[a, b]".
   Input& set(const std::string& assignment);
 
+  /// Sets a key from code, over any earlier value. Text stays text.
+  Input& set(const std::string& name, const std::string& text);
+  Input& set(const std::string& name, const char* text) { return set(name, std::string(text)); }
+  Input& set(const std::string& name, bool truth) { return set(name, truth ? "true" : "false"); }
+  template <class Number>
+  requires std::is_arithmetic_v<Number> Input& set(const std::string& name, Number number) {
+    return set(name, spell(static_cast<double>(number)));
+  }
+  Input& set(const std::string& name, std::initializer_list<double> list);
+
   const std::vector<Entry>& entries() const { return entries_; }
   /// The last entry of this name, or null.
   const Entry* find(const std::string& name) const;
   const std::filesystem::path& file() const { return file_; }
 
  private:
-  std::filesystem::path file_;
+  static std::string spell(double number);
+
+  std::filesystem::path file_ = "configuration";
   std::vector<Entry> entries_;
 };
 

@@ -1,4 +1,4 @@
-// The default scheme. The build compiles this file once for each KMISO_REAL.
+// The default scheme. The build compiles this file once for each precision and kind of gas.
 #include "kmiso/schemes/catalogue.hpp"
 #include "kmiso/schemes/central/differences.hpp"
 #include "kmiso/schemes/central/positive_diffusion.hpp"
@@ -9,7 +9,8 @@ namespace kmiso::detail {
 namespace {
 
 using Real = KMISO_REAL;
-using Physics = Equations<Real, Cleaning::energetic>;
+using Gas = std::conditional_t<KMISO_STORED_GAS != 0, StoredGas, IdealGas<Real>>;
+using Physics = Equations<Real, Cleaning::energetic, Gas>;
 
 PositiveDiffusion<Real> read_diffusion(const Config& config) {
   const auto key = [&](const char* name) { return viscosity_key<Real>(config, name); };
@@ -22,10 +23,8 @@ PositiveDiffusion<Real> read_diffusion(const Config& config) {
 
 class CentralScheme final : public Scheme<Real> {
  public:
-  CentralScheme(const Config& config, const SchemeContext<Real>& context)
-      : stages_(context, chosen_method(config)),
-        gas_(config.get<double>("eos.gm")),
-        diffusion_(read_diffusion(config)) {}
+  CentralScheme(const Config& config, const SchemeContext<Real>& context, const Gas& gas)
+      : stages_(context, chosen_method(config)), gas_(gas), diffusion_(read_diffusion(config)) {}
 
   double signal_speed(const Field<Real>& state) override {
     stages_.measure<SignalSpeed>(Physics{gas_}, state, state);
@@ -51,15 +50,19 @@ class CentralScheme final : public Scheme<Real> {
 
  private:
   GuardedStages<Physics, CentralDifferences> stages_;
-  IdealGas<Real> gas_;
+  Gas gas_;
   PositiveDiffusion<Real> diffusion_;
 };
 
 }  // namespace
 
-std::unique_ptr<Scheme<Real>> make_central_scheme(const Config& config,
-                                                  const SchemeContext<Real>& context) {
-  return std::make_unique<CentralScheme>(config, context);
+template <class R, class G>
+std::unique_ptr<Scheme<R>> make_central_scheme(const Config& config,
+                                               const SchemeContext<R>& context, const G& gas) {
+  return std::make_unique<CentralScheme>(config, context, gas);
 }
+
+template std::unique_ptr<Scheme<Real>> make_central_scheme(const Config&,
+                                                           const SchemeContext<Real>&, const Gas&);
 
 }  // namespace kmiso::detail

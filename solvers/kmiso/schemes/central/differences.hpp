@@ -9,10 +9,11 @@ namespace kmiso::detail {
 struct CentralDifferences {
   static constexpr Stencil stencil = Stencil::centred;
   static constexpr int reach = 2;
+  template <class Physics, class T>
+  using Point = Slots<T>;
 
-  template <int Axis, class Physics, class T>
-  KOKKOS_FORCEINLINE_FUNCTION static Slots<T> point(const Physics& equations,
-                                                    const Primitive<T>& q) {
+  template <int Axis, class Physics, class T, template <class> class GasCell>
+  KOKKOS_FORCEINLINE_FUNCTION static Slots<T> point(const Physics& equations, const GasCell<T>& q) {
     return equations.template flux<Axis>(q);
   }
 

@@ -14,15 +14,16 @@ struct SpeedSum {
   Real flow = 1;
   Real alfven = 1;
 
-  template <class Physics, class T>
-  KOKKOS_FORCEINLINE_FUNCTION T operator()(const Physics& equations, const Primitive<T>& q) const {
+  template <class Physics, class T, template <class> class GasCell>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(const Physics& equations, const GasCell<T>& q) const {
     return sound * simd::sqrt(equations.sound_speed_squared(q)) +
            flow * simd::sqrt(dot(q.velocity, q.velocity)) +
            alfven * simd::sqrt(equations.alfven_speed_squared(q));
   }
 };
 
-/// Damps the cleaning scalar, stores a stage, and after the last one also the viscosity speed.
+/// Damps the cleaning scalar, stores a stage, and after the last one also an ideal gas' viscosity
+/// speed.
 template <class Real>
 struct MisoEnding {
   StateAccess<Real> output;
@@ -36,8 +37,9 @@ struct MisoEnding {
                                            const Primitive<T>& /*before*/,
                                            const Primitive<T>& after) const {
     output.store(offset, equations.damp_cleaning(after, damping));
-    if (viscosity_speed != nullptr) {
-      simd::store(viscosity_speed + offset, speed_sum(equations, after));
+    if constexpr (!Physics::Gas::is_stored) {
+      if (viscosity_speed != nullptr)
+        simd::store(viscosity_speed + offset, speed_sum(equations, after));
     }
     return T{};
   }
@@ -47,6 +49,7 @@ struct MisoEnding {
 template <class Real>
 struct MisoDiffusion {
   using Signal = SpeedSum<Real>;
+  static constexpr bool needs_gas = false;
   template <class T>
   struct Point {
     Slots<T> diffused;
@@ -60,8 +63,8 @@ struct MisoDiffusion {
     simd::prefetch(viscosity_speed + offset);
   }
 
-  template <int Axis, class Physics, class T>
-  KOKKOS_FORCEINLINE_FUNCTION Point<T> point(const Physics& /*equations*/, const Primitive<T>& q,
+  template <int Axis, class Physics, class T, template <class> class GasCell>
+  KOKKOS_FORCEINLINE_FUNCTION Point<T> point(const Physics& /*equations*/, const GasCell<T>& q,
                                              std::int64_t offset) const {
     return {per_volume(q, q.density * q.velocity), simd::load<T>(viscosity_speed + offset)};
   }

@@ -1,4 +1,4 @@
-// MISO's scheme. The build compiles this file once for each KMISO_REAL.
+// MISO's scheme. The build compiles this file once for each precision and kind of gas.
 #include "kmiso/schemes/catalogue.hpp"
 #include "kmiso/schemes/central/differences.hpp"
 #include "kmiso/schemes/central/miso_kernels.hpp"
@@ -8,34 +8,44 @@ namespace kmiso::detail {
 namespace {
 
 using Real = KMISO_REAL;
-using Physics = Equations<Real, Cleaning::plain>;
+using Gas = std::conditional_t<KMISO_STORED_GAS != 0, StoredGas, IdealGas<Real>>;
+using Physics = Equations<Real, Cleaning::plain, Gas>;
 
-/// The sweeps need the viscosity speed in the first ghost layer too.
-void extend_speed(const ExecutionSpace& space, const Physics& equations,
-                  const SpeedSum<Real>& speed_sum, const Field<Real>& state,
-                  const Field<Real>& speed) {
+struct ViscositySpeed {
+  Physics equations;
+  SpeedSum<Real> speed_sum;
+  StateAccess<Real> cells;
+  FieldSpan<Real> speeds;
+  std::int64_t between_copies;
+
+  KOKKOS_FUNCTION void operator()(int copy, int i, int j, int k) const {
+    const std::int64_t offset = speeds.offset(0, i, j, k) + copy * between_copies;
+    (&speeds(0, 0, 0, 0))[offset] =
+        speed_sum(equations, cells.load_with_gas<Physics, Real>(offset));
+  }
+};
+
+/// The sweeps need the viscosity speed in the first ghost layer too. A stage cannot find that of a
+/// stored gas at all.
+void complete_speed(const ExecutionSpace& space, const Physics& equations,
+                    const SpeedSum<Real>& speed_sum, const Field<Real>& state,
+                    const Field<Real>& speed) {
   const Layout& layout = state.layout();
-  const StateAccess<Real> cells(state);
-  const FieldSpan<Real> span = speed.span();
-  Real* const speeds = speed.origin(0);
+  ViscositySpeed kernel{equations, speed_sum, StateAccess<Real>(state), speed.span(), 0};
+  if (Gas::is_stored) for_each("kmiso::viscosity_speed", space, layout.interior(), 1, kernel);
   for (int storage_axis = 0; storage_axis < layout.dimensions(); ++storage_axis) {
     const int axis = layout.axis_of(storage_axis);
-    const std::int64_t across = (layout.cells(axis) + 1) * layout.stride(axis);
-    for_each(
-        "kmiso::viscosity_speed", space, layout.interior().with(axis, -1, 0), 2,
-        KOKKOS_LAMBDA(int side, int i, int j, int k) {
-          const std::int64_t offset = span.offset(0, i, j, k) + side * across;
-          speeds[offset] = speed_sum(equations, cells.load<Real>(offset));
-        });
+    kernel.between_copies = (layout.cells(axis) + 1) * layout.stride(axis);
+    for_each("kmiso::viscosity_speed", space, layout.interior().with(axis, -1, 0), 2, kernel);
   }
 }
 
 class MisoScheme final : public Scheme<Real> {
  public:
-  MisoScheme(const Config& config, const SchemeContext<Real>& context)
+  MisoScheme(const Config& config, const SchemeContext<Real>& context, const Gas& gas)
       : stages_(context, chosen_method(config)),
         speed_("kmiso::viscosity_speed", context.space, context.layout, 1),
-        gas_(config.get<double>("eos.gm")),
+        gas_(gas),
         diffusion_{speed_.origin(0),
                    {viscosity_key<Real>(config, "ep") / 2, viscosity_key<Real>(config, "fh")}},
         speed_sum_{viscosity_key<Real>(config, "cs_fac"), viscosity_key<Real>(config, "vv_fac"),
@@ -57,23 +67,27 @@ class MisoScheme final : public Scheme<Real> {
     }
     const Field<Real>& result = stages_.output(stages_.last());
     stages_.context().surroundings.fill_ghosts(result, plan.time + plan.dt);
-    extend_speed(stages_.context().space, equations, speed_sum_, result, speed_);
+    complete_speed(stages_.context().space, equations, speed_sum_, result, speed_);
     return {run_sweeps(stages_, state, plan, equations, diffusion_)};
   }
 
  private:
   Stages<Real> stages_;
   Field<Real> speed_;
-  IdealGas<Real> gas_;
+  Gas gas_;
   MisoDiffusion<Real> diffusion_;
   SpeedSum<Real> speed_sum_;
 };
 
 }  // namespace
 
-std::unique_ptr<Scheme<Real>> make_miso_scheme(const Config& config,
-                                               const SchemeContext<Real>& context) {
-  return std::make_unique<MisoScheme>(config, context);
+template <class R, class G>
+std::unique_ptr<Scheme<R>> make_miso_scheme(const Config& config, const SchemeContext<R>& context,
+                                            const G& gas) {
+  return std::make_unique<MisoScheme>(config, context, gas);
 }
+
+template std::unique_ptr<Scheme<Real>> make_miso_scheme(const Config&, const SchemeContext<Real>&,
+                                                        const Gas&);
 
 }  // namespace kmiso::detail

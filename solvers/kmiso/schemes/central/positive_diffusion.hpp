@@ -11,6 +11,7 @@ namespace kmiso::detail {
 template <class Real>
 struct PositiveDiffusion {
   using Signal = SignalSpeed;
+  static constexpr bool needs_gas = true;
   template <class T>
   struct Point {
     Slots<T> diffused;
@@ -26,8 +27,8 @@ struct PositiveDiffusion {
 
   KOKKOS_FORCEINLINE_FUNCTION void prefetch(std::int64_t /*offset*/) const {}
 
-  template <int Axis, class Physics, class T>
-  KOKKOS_FORCEINLINE_FUNCTION Point<T> point(const Physics& equations, const Primitive<T>& q,
+  template <int Axis, class Physics, class T, template <class> class GasCell>
+  KOKKOS_FORCEINLINE_FUNCTION Point<T> point(const Physics& equations, const GasCell<T>& q,
                                              std::int64_t /*offset*/) const {
     const T waves = simd::sqrt(sound_weight_squared * equations.sound_speed_squared(q) +
                                alfven_weight_squared * equations.alfven_speed_squared(q));

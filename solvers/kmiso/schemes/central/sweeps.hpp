@@ -43,7 +43,12 @@ struct Sweep {
 
   template <class T, int Axis>
   KOKKOS_FORCEINLINE_FUNCTION Point<T> point(std::int64_t offset) const {
-    return diffusion.template point<Axis>(equations, input.template load<T>(offset), offset);
+    if constexpr (Diffusion::needs_gas) {
+      return diffusion.template point<Axis>(
+          equations, input.template load_with_gas<Physics, T>(offset), offset);
+    } else {
+      return diffusion.template point<Axis>(equations, input.template load<T>(offset), offset);
+    }
   }
 
   template <class T, int Axis>
@@ -60,7 +65,11 @@ struct Sweep {
   KOKKOS_FORCEINLINE_FUNCTION T finish(const Cell& cell, const Slots<T>& change) const {
     const Primitive<T> q = equations.advance(input.template load<T>(cell.offset), change);
     output.store(cell.offset, q);
-    return finds_signal ? speed_if_physical(q, typename Diffusion::Signal{}(equations, q)) : T{};
+    if constexpr (Physics::Gas::is_stored) {
+      return T{};
+    } else {
+      return finds_signal ? speed_if_physical(q, typename Diffusion::Signal{}(equations, q)) : T{};
+    }
   }
 };
 
@@ -92,6 +101,10 @@ double run_sweeps(const Stages<Real>& stages, const Field<Real>& state, const St
     output.forget_ghosts(context.space);
   }
   context.surroundings.fill_ghosts(state, time);
+  // Only now is a stored gas' sound speed known.
+  if constexpr (Physics::Gas::is_stored) {
+    stages.template measure<typename Diffusion::Signal>(equations, state, state);
+  }
   return stages.take_peak();
 }
 

@@ -31,8 +31,10 @@ template <int Axis, class Physics, class T>
 class Hlld {
  public:
   /// The states hold the internal energy per volume.
-  KOKKOS_FORCEINLINE_FUNCTION static Slots<T> flux(const Physics& equations, const Slots<T>& left,
-                                                   const Slots<T>& right) {
+  template <int Count>
+  KOKKOS_FORCEINLINE_FUNCTION static Slots<T> flux(const Physics& equations,
+                                                   const Values<T, Count>& left,
+                                                   const Values<T, Count>& right) {
     constexpr int normal = slot::magnetic + Axis;
     const T field =
         ((left[normal] + right[normal]) + (left[slot::cleaning] - right[slot::cleaning])) * half;
@@ -62,8 +64,9 @@ class Hlld {
     T fast_speed;
   };
 
-  KOKKOS_FORCEINLINE_FUNCTION static Outer outer(const Physics& equations, const Slots<T>& values,
-                                                 T normal_field) {
+  template <int Count>
+  KOKKOS_FORCEINLINE_FUNCTION static Outer outer(const Physics& equations,
+                                                 const Values<T, Count>& values, T normal_field) {
     Primitive<T> q = to_primitive(values);
     const T volume = simd::reciprocal(q.density);
     q.specific_energy *= volume;
@@ -73,8 +76,16 @@ class Hlld {
                      field[(Axis + 2) % 3] * field[(Axis + 2) % 3];
     const T squared = simd::mul_add(field[Axis], field[Axis], across);
 
+    T pressure;
+    T sound;
+    if constexpr (Physics::Gas::is_stored) {
+      pressure = values[slot::pressure];
+      sound = simd::abs(values[slot::sound_speed] * volume);
+    } else {
+      pressure = equations.gas.pressure(q);
+      sound = equations.sound_speed_squared(q);
+    }
     // The speeds are divided by their sum before they are squared again, which float needs.
-    const T sound = equations.sound_speed_squared(q);
     const T sum = simd::mul_add(squared, volume, sound);
     const T per_sum = simd::reciprocal(sum);
     const T sound_share = 2 * sound * per_sum;
@@ -82,7 +93,7 @@ class Hlld {
                                 2 * sound_share * (across * volume * per_sum));
     return {{q.density, q.velocity, field,
              simd::mul_add(q.density, equations.energy_per_mass(q), half * squared),
-             equations.gas.pressure(q.density, q.specific_energy) + half * squared},
+             pressure + half * squared},
             simd::sqrt(half * sum * (1 + spread))};
   }
 

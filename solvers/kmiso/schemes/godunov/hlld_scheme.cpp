@@ -1,4 +1,4 @@
-// The Godunov scheme. The build compiles this file once for each KMISO_REAL.
+// The Godunov scheme. The build compiles this file once for each precision and kind of gas.
 #include "kmiso/schemes/catalogue.hpp"
 #include "kmiso/schemes/godunov/fluxes.hpp"
 #include "kmiso/schemes/godunov/reconstruction.hpp"
@@ -8,13 +8,14 @@ namespace kmiso::detail {
 namespace {
 
 using Real = KMISO_REAL;
-using Physics = Equations<Real, Cleaning::energetic>;
+using Gas = std::conditional_t<KMISO_STORED_GAS != 0, StoredGas, IdealGas<Real>>;
+using Physics = Equations<Real, Cleaning::energetic, Gas>;
 
 template <class Reconstruction>
 class HlldScheme final : public Scheme<Real> {
  public:
-  HlldScheme(const Config& config, const SchemeContext<Real>& context)
-      : stages_(context, chosen_method(config)), gas_(config.get<double>("eos.gm")) {}
+  HlldScheme(const Config& config, const SchemeContext<Real>& context, const Gas& gas)
+      : stages_(context, chosen_method(config)), gas_(gas) {}
 
   double signal_speed(const Field<Real>& state) override {
     stages_.template measure<SignalSpeed>(Physics{gas_}, state, state);
@@ -24,8 +25,14 @@ class HlldScheme final : public Scheme<Real> {
   StepOutcome<Real> advance(const Field<Real>& state, const StepPlan& plan) override {
     const Physics equations{gas_, static_cast<Real>(plan.cleaning_speed())};
     if (!stages_.run_all(state, plan, equations)) return {.rejected = &stages_.result()};
+    const SchemeContext<Real>& context = stages_.context();
+    if (Gas::is_stored) {
+      Kokkos::deep_copy(context.space, state.storage(), stages_.result().storage());
+      context.surroundings.fill_ghosts(state, plan.time + plan.dt);
+      return {signal_speed(state)};
+    }
     stages_.template measure<SignalSpeed>(equations, stages_.result(), state);
-    stages_.context().surroundings.fill_ghosts(state, plan.time + plan.dt);
+    context.surroundings.fill_ghosts(state, plan.time + plan.dt);
     return {stages_.take_peak()};
   }
 
@@ -33,15 +40,19 @@ class HlldScheme final : public Scheme<Real> {
 
  private:
   GuardedStages<Physics, GodunovFluxes<Reconstruction>> stages_;
-  IdealGas<Real> gas_;
+  Gas gas_;
 };
 
 }  // namespace
 
-std::unique_ptr<Scheme<Real>> make_hlld_scheme(const Config& config,
-                                               const SchemeContext<Real>& context) {
-  if (uses_weno(config)) return std::make_unique<HlldScheme<WenoZ>>(config, context);
-  return std::make_unique<HlldScheme<PiecewiseLinear>>(config, context);
+template <class R, class G>
+std::unique_ptr<Scheme<R>> make_hlld_scheme(const Config& config, const SchemeContext<R>& context,
+                                            const G& gas) {
+  if (uses_weno(config)) return std::make_unique<HlldScheme<WenoZ>>(config, context, gas);
+  return std::make_unique<HlldScheme<PiecewiseLinear>>(config, context, gas);
 }
+
+template std::unique_ptr<Scheme<Real>> make_hlld_scheme(const Config&, const SchemeContext<Real>&,
+                                                        const Gas&);
 
 }  // namespace kmiso::detail

@@ -1,0 +1,103 @@
+#include "kmiso/program/compare/state_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kmiso/core/config/key.hpp"
+#include "kmiso/core/error.hpp"
+#include "kmiso/core/grid.hpp"
+#include "kmiso/physics/slots.hpp"
+
+namespace kmiso::program {
+namespace {
+
+constexpr std::int64_t most_cells = 1 << 20;
+
+Hdf5File::Shape slowest_first(const Triple& values) { return {values.rbegin(), values.rend()}; }
+
+}  // namespace
+
+bool all_parts(const Block& whole, const std::function<bool(const Block&)>& visit) {
+  Triple step{};
+  Block parts{};
+  std::int64_t room = most_cells;
+  for (int axis = 0; axis < 3; ++axis) {
+    step[axis] = std::clamp<std::int64_t>(room, 1, whole.size[axis]);
+    room /= whole.size[axis];
+    parts.size[axis] = (whole.size[axis] - 1) / step[axis] + 1;
+  }
+  for (std::int64_t n = 0; n < parts.cells(); ++n) {
+    Block part{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::int64_t passed = parts.cell(n)[axis] * step[axis];
+      part.first[axis] = whole.first[axis] + passed;
+      part.size[axis] = std::min(step[axis], whole.size[axis] - passed);
+    }
+    if (!visit(part)) return false;
+  }
+  return true;
+}
+
+StateFile::StateFile(const std::filesystem::path& path) : file_(path, Hdf5File::Mode::read) {
+  std::vector<std::string> names = file_.datasets();
+  std::ranges::stable_sort(names, {}, [](const std::string& name) {
+    return std::ranges::find(field_names, name) - field_names.begin();
+  });
+  for (const std::string& name : names) {
+    const Hdf5File::Shape shape = file_.shape(name.c_str());
+    if (shape.size() != 3) continue;
+    if (fields_.empty()) whole_.size = {shape[2], shape[1], shape[0]};
+    if (shape != slowest_first(whole_.size)) {
+      throw InputError(
+          fmt::format("{}: {} and {} differ in shape", file_.path(), fields_[0], name));
+    }
+    fields_.push_back(name);
+    is_float_ = is_float_ || file_.value_bytes(name.c_str()) < 8;
+  }
+  if (whole_.cells() == 0) throw InputError(file_.path() + " holds no field of shape (nz, ny, nx)");
+  if (file_.has_attribute("config")) config_ = Input::parse(file_.read_text("config"), path);
+  // A light output can be in double, from a run in float.
+  const Input::Entry* const precision = config_.find("precision");
+  is_float_ = is_float_ || (precision != nullptr && precision->items == Key::Words{"float"});
+}
+
+bool StateFile::has(const std::string& field) const {
+  return std::ranges::count(fields_, field) > 0;
+}
+
+std::optional<double> StateFile::number(const char* attribute) const {
+  return file_.has_attribute(attribute) ? std::optional(file_.read_number(attribute))
+                                        : std::nullopt;
+}
+
+std::optional<double> StateFile::coordinate(int axis, std::int64_t index) const {
+  const std::string name(1, axis_names[axis]);
+  if (!file_.has_dataset(name.c_str()) ||
+      file_.shape(name.c_str()) != Hdf5File::Shape{whole_.size[axis]}) {
+    return std::nullopt;
+  }
+  double value = 0;
+  file_.read(name.c_str(), {index}, {1}, &value);
+  return value;
+}
+
+bool StateFile::is_periodic(int axis) const {
+  const Input::Entry* const entry =
+      config_.find(fmt::format("domain.periodic.{}", axis_names[axis]));
+  return entry != nullptr && entry->items == Key::Words{"true"};
+}
+
+int StateFile::ranks(int axis) const {
+  const double count = number(fmt::format("{}_procs", axis_names[axis]).c_str()).value_or(1);
+  return count >= 1 && count <= static_cast<double>(whole_.size[axis]) ? static_cast<int>(count)
+                                                                       : 1;
+}
+
+std::vector<double> StateFile::read(const std::string& field, const Block& block) const {
+  std::vector<double> values(block.cells());
+  file_.read(field.c_str(), slowest_first(block.first), slowest_first(block.size), values.data());
+  return values;
+}
+
+}  // namespace kmiso::program

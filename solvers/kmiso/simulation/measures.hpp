@@ -1,0 +1,82 @@
+// Users' own numbers of a whole state: columns of history.csv, and limits on the step.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "kmiso/core/geometry.hpp"
+#include "kmiso/core/loops.hpp"
+#include "kmiso/core/site.hpp"
+#include "kmiso/core/sums.hpp"
+#include "kmiso/physics/state.hpp"
+
+namespace kmiso {
+
+/// How the cells' values become one.
+enum class Summary { integral, mean, least, largest };
+
+template <class Real>
+struct MeasureTask {
+  const Site& site;
+  const Field<Real>& state;  ///< With valid ghost cells.
+  double time;
+};
+
+template <class Real>
+struct Measure {
+  std::string name;
+  /// All ranks call it together.
+  std::function<double(const MeasureTask<Real>&)> measure;
+};
+
+template <class Function>
+concept MeasureFunction = requires(const Function& function, Primitive<double> cell,
+                                   Vec3<double> at) {
+  { function(cell, at) } -> std::convertible_to<double>;
+};
+
+namespace detail {
+
+template <class Real, class Function>
+struct MeasureKernel {
+  Function function;
+  Geometry geometry;
+  FieldSpan<const Real> state;
+  double sign;
+
+  template <class Fold>
+  KOKKOS_INLINE_FUNCTION void operator()(int i, int j, int k, Fold& partial) const {
+    partial.add(0, sign * function(read_in_double(state, i, j, k), geometry.centre(i, j, k)));
+  }
+};
+
+/// A NaN would pass a minimum unseen.
+template <class Function>
+struct NanAsZero {
+  Function function;
+
+  KOKKOS_INLINE_FUNCTION double operator()(const Primitive<double>& cell,
+                                           const Vec3<double>& at) const {
+    const double value = function(cell, at);
+    return value > 0 ? value : 0;
+  }
+};
+
+template <class Real, class Function>
+double summarise(const MeasureTask<Real>& task, Summary summary, const Function& function) {
+  const auto& [space, ranks, block] = task.site;
+  const Box cells = task.state.layout().interior();
+  const MeasureKernel<Real, Function> kernel{function, Geometry(block), task.state.const_span(),
+                                             summary == Summary::least ? -1.0 : 1.0};
+  if (summary == Summary::least || summary == Summary::largest) {
+    const auto own = reduce<Kokkos::Sum<Maxima<1>>>("kmiso::measure", space, cells, kernel);
+    return kernel.sign * ranks.max(own.largest(0));
+  }
+  std::array sum = {reduce<Kokkos::Sum<Sums<1>>>("kmiso::measure", space, cells, kernel).total(0)};
+  ranks.sum(sum);
+  return summary == Summary::mean ? sum[0] / static_cast<double>(block.grid().cell_count())
+                                  : sum[0] * block.grid().cell_volume();
+}
+
+}  // namespace detail
+}  // namespace kmiso
