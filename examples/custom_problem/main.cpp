@@ -13,8 +13,10 @@ Problem<Real> make_column(const Config& config) {
     return State{.density = 1, .magnetic = {0, 0, sqrt_four_pi}, .specific_energy = 1};
   });
   problem.set_boundary(
-      Face::z_lower, KOKKOS_LAMBDA(Primitive<Real> image, Vec3<Real>, Real time) {
-        image.velocity.x = 2 * shake * math::sin(2 * time) - image.velocity.x;
+      Face::z_lower, KOKKOS_LAMBDA(Primitive<Real> image, Vec3<Real> at, Real time) {
+        // An Alfvén wave that comes from below.
+        image.velocity.x = shake * math::sin(2 * (time - at.z));
+        image.magnetic.x = -Real(sqrt_four_pi) * image.velocity.x;
         return image;
       });
   problem.add_source(

@@ -20,6 +20,9 @@ class Cells(Protocol):
     def gamma(self) -> float:
         """The ratio of specific heats."""
 
+    def __contains__(self, name: str) -> bool:
+        """Whether a field is stored."""
+
     def __getitem__(self, name: str) -> Array:
         """A stored field, in double precision."""
 
@@ -47,10 +50,14 @@ def _temperature(cells: Cells) -> Array:
 
 
 def _pressure(cells: Cells) -> Array:
+    if "pressure" in cells:
+        return cells["pressure"]
     return np.asarray(cells["density"] * _temperature(cells))
 
 
 def _sound_speed(cells: Cells) -> Array:
+    if "sound_speed" in cells:
+        return cells["sound_speed"]
     return np.asarray(np.sqrt(cells.gamma * _temperature(cells)))
 
 

@@ -67,6 +67,8 @@ class Snapshot:
 
     @property
     def gamma(self) -> float:
+        if look_up(self.config, "eos.law") not in (None, "ideal"):
+            raise InputError(f"the gas of {self.path} is not ideal")
         gamma = look_up(self.config, "eos.gm")
         if gamma is None:
             raise InputError(f"{self.path} does not record gamma (eos.gm in the attribute config)")
@@ -169,6 +171,9 @@ class _Cells:
     @property
     def gamma(self) -> float:
         return self.snapshot.gamma
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.snapshot.fields
 
     def __getitem__(self, name: str) -> Array:
         return self._read_double(name, self.region)

@@ -87,8 +87,9 @@ TEST_P(GasLaw, WithACovolumeCarriesSoundAtItsOwnSpeed) {
 struct Blast {
   KOKKOS_FUNCTION State operator()(Position at) const {
     const Position from = at - Position{0.4, 0.5, 0.5};
-    return {
-        .density = 1, .magnetic = {9, 4, 0}, .specific_energy = dot(from, from) < 0.04 ? 100 : 0.1};
+    return {.density = 1,
+            .magnetic = {25, 10, 0},
+            .specific_energy = dot(from, from) < 0.04 ? 1000 : 0.1};
   }
 };
 
