@@ -1,0 +1,3 @@
+repo:
+  namespace: kmiso
+  api: v2.0
