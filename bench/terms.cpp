@@ -8,7 +8,7 @@ template <class Real>
 struct Heater {
   KOKKOS_FUNCTION Heating<Real> operator()(Primitive<Real> cell, Vec3<Real> at,
                                            Real /*time*/) const {
-    return {Real(0.01) * cell.density * math::exp(-at.z)};
+    return {Real(0.01) * cell.density * math::exp(-dot(at, at))};
   }
 };
 

@@ -98,7 +98,7 @@ KMISO_GUARDED_SUITE(GasLawOnRanks);
 TEST_P(GasLawOnRanks, RepairsAndResumesToTheSameBits) {
   Problem<float> problem = problem_of<float>(Blast{});
   problem.set_eos(Covolume<float>{1.4F, 0.05F});
-  const std::string words = scheme() + cells(20, 18) + "mhd.cfl_number=1.2 time.max_steps=8";
+  const std::string words = scheme() + cells(20, 18) + "mhd.cfl_number=2 time.max_steps=8";
   EXPECT_GT(expect_same_bits_on_each_layout(problem, words).cells, 0);
 
   const ScratchFolder folder;
