@@ -37,9 +37,11 @@ int kmiso_step(kmiso_simulation* simulation);
 /* Lands on this time, unless the run finishes before. */
 int kmiso_advance_to(kmiso_simulation* simulation, double time);
 
-/* One rank may call these two alone. A result that is not wanted may be NULL. */
+/* One rank may call these three alone. A result that is not wanted may be NULL. */
 int kmiso_get_clock(const kmiso_simulation* simulation, double* time, int64_t* steps,
                     int* finished);
+/* Whether the first state came from an earlier run in io.save_dir. */
+int kmiso_get_resumed(const kmiso_simulation* simulation, int* resumed);
 /* This rank's cells along x, y and z, and the global index of its first. */
 int kmiso_get_block(const kmiso_simulation* simulation, int cells[3], int offset[3]);
 

@@ -26,7 +26,7 @@ program fortran_test
   if (status /= kmiso_bad_input) error stop 3
 
   call gas%step()
-  if (gas%steps() /= 1 .or. gas%time() <= 0 .or. .not. gas%finished()) error stop 4
+  if (gas%steps() /= 1 .or. gas%time() <= 0 .or. .not. gas%finished() .or. gas%resumed()) error stop 4
   call gas%destroy()
   call runtime%destroy()
 end program

@@ -73,6 +73,28 @@ def test_a_project_in_c_alone_can_link_it(prefix, tmp_path):
     run(tmp_path / "build/host")
 
 
+def test_a_projects_own_hdf5_is_kmisos_or_is_refused(prefix, tmp_path):
+    for order in (["kmiso", "HDF5"], ["HDF5", "kmiso"]):
+        (tmp_path / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.16)\nproject(host C CXX)\n"
+            + "".join(f"find_package({name} REQUIRED)\n" for name in order)
+            + 'message("parallel: ${HDF5_IS_PARALLEL}")\n'
+        )
+        command = [
+            CMAKE,
+            "--fresh",
+            "-S",
+            tmp_path,
+            "-B",
+            tmp_path / "b",
+            f"-DCMAKE_PREFIX_PATH={prefix}",
+        ]
+        report = subprocess.run(command, capture_output=True, text=True).stderr
+        is_parallel = '"hdf5_is_parallel": true' in run(prefix / "bin/kmiso", "doctor", "--json")
+        refused = order[0] == "HDF5" and "has a serial HDF5" in report
+        assert refused or f"parallel: {str(is_parallel).upper()}" in report, report
+
+
 def test_each_public_header_compiles_alone(prefix, tmp_path):
     headers = sorted(
         path.relative_to(prefix / "include") for path in prefix.glob("include/**/*.h*")

@@ -58,7 +58,7 @@ def test_the_norms_and_the_worst_cell(compare):
         [0.5 / 24**3, 0.5 / 24**1.5, 0.5], rel=0.01
     )
     assert "* (17, 11, 6)" in row and "only in 1 cell(s)" in report
-    assert "nan" in compare(bump(np.s_[6, 11, 17], np.nan), ["cleaning"])
+    assert "pattern: not finite" in compare(bump(np.s_[6, 11, 17], np.nan), ["cleaning"])
 
 
 @pytest.mark.parametrize(
@@ -98,6 +98,39 @@ def test_a_tube_along_another_axis_is_transposed_with_its_vectors(case):
     report = launch("compare", along_x.snapshots()[-1], along_z.snapshots()[-1], status=1).stdout
     assert "grid: differs: 128 x 1 x 1 and 1 x 1 x 128" in report
     assert "transposed in x and z, with the vectors' components" in report
+
+
+def test_a_stray_cell_is_neither_a_shift_nor_a_halo(case, tmp_path):
+    flow = case("uniform")
+    flow.run("time.max_steps=2")
+    for place in [(0, 13, 10), (0, 13, 2)]:
+        with h5py.File(shutil.copy(flow.snapshots()[-1], tmp_path / "b.h5"), "r+") as file:
+            file["density"][place] += 1e-3
+        assert (
+            "only in 1 cell(s)"
+            in launch("compare", flow.snapshots()[-1], tmp_path / "b.h5", status=1).stdout
+        )
+
+
+def test_means_that_cancel_agree_across_rank_layouts(case):
+    runs = [case("mhd2d_vortex", name) for name in "ab"]
+    for ranks, vortex in enumerate(runs, 1):
+        vortex.run(*ODD, "io.outputs.m.dt=1", "io.outputs.m.mean=[x,y]", ranks=ranks)
+    assert (
+        "round-off"
+        in launch("compare", *(run.output / "outputs/m.00000001.h5" for run in runs)).stdout
+    )
+
+
+@pytest.mark.parametrize("name, change", [("density", 1e-6), ("mask", 1)])
+def test_each_dataset_of_a_foreign_file_has_its_own_precision(tmp_path, name, change):
+    for path in ("a.h5", "b.h5"):
+        with h5py.File(tmp_path / path, "w") as file:
+            file.attrs.update(config="a: b: c", time="noon")
+            file["density"], file["mask"] = np.ones((1, 1, 9)), np.full((1, 1, 9), 10**6, "int32")
+            file["lost"] = h5py.SoftLink("/nowhere")
+            file[name][...] += change * (path == "b.h5")
+    launch("compare", tmp_path / "a.h5", tmp_path / "b.h5", status=1)
 
 
 def test_another_time_is_a_difference(compare):

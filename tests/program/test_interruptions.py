@@ -69,7 +69,9 @@ def test_a_signal_to_one_rank_gives_a_checkpoint_and_status_75(case, name, ranks
     with running(vortex, *ODD[:2], *ENDLESS, ranks=ranks) as process:
         os.kill(rank_processes(process, ranks)[-1], getattr(signal, name))
         assert process.wait(60) == 75
-        assert f"stopped by {name if ranks == 1 else 'a signal'}" in process.stdout.read()
+        assert (
+            f"stopped by {name if ranks == 1 else 'a callback or another'}" in process.stdout.read()
+        )
     assert_resumes_to_unbroken_bits(case, vortex)
 
 

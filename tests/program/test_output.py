@@ -22,6 +22,7 @@ def test_a_snapshot_describes_itself(case, precision, dtype):
 
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_xarray_finds_the_coordinates(case, ranks):
+    pytest.importorskip("h5netcdf")
     xarray = pytest.importorskip("xarray")
     vortex = case("mhd2d_vortex")
     vortex.run(*ODD, ranks=ranks)

@@ -64,7 +64,7 @@ TEST(Embedding, AConfigurationInCodeKeepsItsValuesAndTheLastCounts) {
       .set("time.dt_output", 0.1F)
       .set("gravity.uniform", {0, -1e-300, 2})
       .set("io.save_dir", "[a]: #b");
-  const Config config = configure(input);
+  const Config config = configure(input.set("time.tend=2"));
   EXPECT_EQ(config.get<int>("grid.i_size"), 1000);
   EXPECT_EQ(config.get<double>("eos.gm"), 5.0 / 3);
   EXPECT_EQ(config.get<double>("gravity.uniform", 1), -1e-300);
@@ -97,7 +97,6 @@ TEST(EmbeddingOnRanks, CallbacksKeepTheirSchedulesAcrossARestart) {
   problem.add_callback({.time = 0.1}, [&](Simulation<double>& run) {
     times.push_back(run.clock().time());
     Kokkos::deep_copy(run.state().view(slot::density), 2 * run.totals().mass);
-    run.state_changed();
   });
   const ScratchFolder folder;
   const std::string words = cells(8) + "io.enabled=true io.save_dir=" + (folder / "run").string();
@@ -106,6 +105,50 @@ TEST(EmbeddingOnRanks, CallbacksKeepTheirSchedulesAcrossARestart) {
   EXPECT_THAT(times, ElementsAre(0, 0.1, 0.2, 0.3, 0.4));
   EXPECT_THAT(steps, ElementsAre(0, 2, 4));
   EXPECT_THROW(problem.add_callback({}, [](Simulation<double>&) {}), InputError);
+}
+
+void double_the_mass(Simulation<double>& run) {
+  Kokkos::deep_copy(run.state().view(slot::density), 2 * run.totals().mass);
+  run.state_changed();
+}
+
+TEST(EmbeddingOnRanks, AHostsChangesSurviveAStop) {
+  const Problem<double> problem = problem_of(Uniform{{.density = 1, .specific_energy = 1e-6}});
+  const ScratchFolder folder;
+  const std::string words = cells(8) + "time.dt_output=1 time.tend=6 io.enabled=true io.save_dir=" +
+                            (folder / "run").string();
+  const auto couple = [&](int steps, bool stops) {
+    Simulation<double> run = start(problem, words, MPI_COMM_WORLD);
+    for (int n = 1; n <= steps && !run.finished(); ++n) {
+      if (stops && n == steps) run.request_stop();
+      run.step();
+      double_the_mass(run);
+    }
+    return run.totals().mass;
+  };
+  EXPECT_EQ(couple(2, true), 4);
+  EXPECT_EQ(couple(9, false), 64);
+
+  Simulation<double> again = start(problem, words, MPI_COMM_WORLD);
+  EXPECT_THAT(message_of<InputError>([&] { double_the_mass(again); }),
+              HasSubstr("its host then set the state"));
+  Simulation<double> chosen = start(problem, words + " io.continue=true", MPI_COMM_WORLD);
+  EXPECT_EQ(chosen.totals().mass, 64);
+  EXPECT_NO_THROW(double_the_mass(chosen));
+}
+
+TEST(Embedding, ACallbackCannotGetAnUnphysicalStateSaved) {
+  Problem<double> problem = problem_of(AllTerms{});
+  problem.add_callback({.steps = 1}, [](Simulation<double>& run) {
+    Kokkos::deep_copy(run.state().view(slot::density), -1);
+  });
+  const ScratchFolder folder;
+  Simulation<double> run =
+      start(problem, cells(8) + "io.enabled=true io.save_dir=" + (folder / "run").string());
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    EXPECT_THAT(message_of<RunError>([&] { run.step(); }), HasSubstr("density is -1"));
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder / "run/snapshot.00000000.h5"));
 }
 
 struct ShortOnTheRight {

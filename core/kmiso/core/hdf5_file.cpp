@@ -226,7 +226,8 @@ std::vector<std::string> Hdf5File::datasets() const {
   };
   operation.check(H5Literate(file_, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
   std::erase_if(names, [&](const std::string& name) {
-    return H5Iget_type(operation.own(H5Oopen(file_, name.c_str(), H5P_DEFAULT))) != H5I_DATASET;
+    return H5Oexists_by_name(file_, name.c_str(), H5P_DEFAULT) <= 0 ||
+           H5Iget_type(operation.own(H5Oopen(file_, name.c_str(), H5P_DEFAULT))) != H5I_DATASET;
   });
   return names;
 }
@@ -243,6 +244,12 @@ Hdf5File::Shape Hdf5File::shape(const char* name) const {
   std::vector<hsize_t> sizes(operation.check(H5Sget_simple_extent_ndims(space)));
   operation.check(H5Sget_simple_extent_dims(space, sizes.data(), nullptr));
   return {sizes.begin(), sizes.end()};
+}
+
+bool Hdf5File::holds_integers(const char* name) const {
+  Operation operation(path_, fmt::format("read the type of {}", name));
+  const hid_t dataset = operation.own(H5Dopen2(file_, name, H5P_DEFAULT));
+  return H5Tget_class(operation.own(H5Dget_type(dataset))) == H5T_INTEGER;
 }
 
 int Hdf5File::value_bytes(const char* name) const {

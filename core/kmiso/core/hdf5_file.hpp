@@ -53,6 +53,7 @@ class Hdf5File {
   std::vector<std::string> datasets() const;
   bool has_dataset(const char* name) const;
   Shape shape(const char* name) const;
+  bool holds_integers(const char* name) const;
   int value_bytes(const char* name) const;
 
   /// With `chunk`, each piece of that shape gets a Fletcher checksum, which each read tests.

@@ -31,7 +31,7 @@ class Sums {
   double lost_[Count] = {};
 };
 
-/// Several maxima for one `reduce<Kokkos::Sum<Maxima<Count>>>`: adding keeps the larger.
+/// Several maxima for one `reduce<Kokkos::Sum<Maxima<Count>>>`: adding keeps the larger, or a NaN.
 template <int Count>
 class Maxima {
  public:
@@ -40,7 +40,7 @@ class Maxima {
   }
 
   KOKKOS_INLINE_FUNCTION void add(int index, double value) {
-    largest_[index] = value > largest_[index] ? value : largest_[index];
+    largest_[index] = value > largest_[index] || value != value ? value : largest_[index];
   }
 
   KOKKOS_INLINE_FUNCTION Maxima& operator+=(const Maxima& other) {

@@ -36,9 +36,9 @@ class Coupling {
     gather(c, before.data());
     try {
       scatter(c, values);
-    } catch (const RunError& unphysical) {
+    } catch (const std::runtime_error& refusal) {
       scatter(c, before.data());
-      throw InputError(unphysical.what());
+      throw InputError(refusal.what());
     }
   }
 
@@ -192,6 +192,12 @@ int kmiso_get_clock(const kmiso_simulation* simulation, double* time, int64_t* s
     if (time != nullptr) *time = run.simulation.clock().time();
     if (steps != nullptr) *steps = run.simulation.clock().steps();
     if (finished != nullptr) *finished = run.simulation.finished() ? 1 : 0;
+  });
+}
+
+int kmiso_get_resumed(const kmiso_simulation* simulation, int* resumed) {
+  return with(simulation, [&](const auto& run) {
+    *require(resumed, "the result") = run.simulation.resumed() ? 1 : 0;
   });
 }
 

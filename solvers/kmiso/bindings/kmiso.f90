@@ -20,7 +20,7 @@ module kmiso
     type(c_ptr), private :: handle = c_null_ptr
   contains
     procedure :: create, create_from_file, destroy, step, advance_to, get_field, set_field
-    procedure :: time, steps, finished, cells, offset
+    procedure :: time, steps, finished, resumed, cells, offset
   end type
 
   interface
@@ -71,6 +71,11 @@ module kmiso
       real(c_double) :: time
       integer(c_int64_t) :: steps
       integer(c_int) :: finished
+    end function
+    integer(c_int) function c_get_resumed(simulation, resumed) bind(c, name="kmiso_get_resumed")
+      import
+      type(c_ptr), value :: simulation
+      integer(c_int) :: resumed
     end function
     integer(c_int) function c_get_block(simulation, cells, offset) bind(c, name="kmiso_get_block")
       import
@@ -216,6 +221,13 @@ contains
     integer(c_int) :: done
     call report(c_get_clock(self%handle, now, count, done))
     finished = done /= 0
+  end function
+
+  logical function resumed(self)
+    class(kmiso_simulation), intent(in) :: self
+    integer(c_int) :: truth
+    call report(c_get_resumed(self%handle, truth))
+    resumed = truth /= 0
   end function
 
   !> This rank's cells along x, y and z.

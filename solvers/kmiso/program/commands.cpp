@@ -71,8 +71,8 @@ std::string stop_remark(const Config& config) {
                               : "run it with io.continue=true to resume from its checkpoint";
   const char* const cause = stop_signal() != nullptr ? stop_signal()
                             : config.has("time.max_wall_seconds")
-                                ? "time.max_wall_seconds or a signal to another rank"
-                                : "a signal to another rank";
+                                ? "time.max_wall_seconds, a callback or another rank's signal"
+                                : "a callback or another rank's signal";
   return fmt::format("the run was stopped by {}; {}", cause, how);
 }
 

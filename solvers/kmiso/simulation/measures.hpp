@@ -1,6 +1,7 @@
 // Users' own numbers of a whole state: columns of history.csv, and limits on the step.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <string>
 
@@ -50,18 +51,6 @@ struct MeasureKernel {
   }
 };
 
-/// A NaN would pass a minimum unseen.
-template <class Function>
-struct NanAsZero {
-  Function function;
-
-  KOKKOS_INLINE_FUNCTION double operator()(const Primitive<double>& cell,
-                                           const Vec3<double>& at) const {
-    const double value = function(cell, at);
-    return value > 0 ? value : 0;
-  }
-};
-
 template <class Real, class Function>
 double summarise(const MeasureTask<Real>& task, Summary summary, const Function& function) {
   const auto& [space, ranks, block] = task.site;
@@ -70,6 +59,7 @@ double summarise(const MeasureTask<Real>& task, Summary summary, const Function&
                                              summary == Summary::least ? -1.0 : 1.0};
   if (summary == Summary::least || summary == Summary::largest) {
     const auto own = reduce<Kokkos::Sum<Maxima<1>>>("kmiso::measure", space, cells, kernel);
+    if (ranks.max(std::isnan(own.largest(0)) ? 1 : 0) > 0) return std::nan("");
     return kernel.sign * ranks.max(own.largest(0));
   }
   std::array sum = {reduce<Kokkos::Sum<Sums<1>>>("kmiso::measure", space, cells, kernel).total(0)};

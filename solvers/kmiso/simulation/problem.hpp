@@ -158,10 +158,9 @@ class Problem {
                     "kmiso: a step limit is a const function double (State cell, Position at), or "
                     "a host function double (const MeasureTask<Real>&)");
       detail::check_plug_in(function, "the step limit " + name);
-      parts_.step_limits.push_back(
-          {name, [function](const MeasureTask<Real>& task) {
-             return detail::summarise(task, Summary::least, detail::NanAsZero<Function>{function});
-           }});
+      parts_.step_limits.push_back({name, [function](const MeasureTask<Real>& task) {
+                                      return detail::summarise(task, Summary::least, function);
+                                    }});
     }
   }
 

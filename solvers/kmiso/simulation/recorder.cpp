@@ -74,7 +74,7 @@ template <class Real>
 void Recorder<Real>::open(const Start& start, std::vector<std::string>& notes) {
   record_ = start.record;
   record_.config = config_.to_yaml();
-  if (start.point) checkpoint_step_ = record_.step;
+  if (start.point) saved_step_ = checkpoint_step_ = record_.step;
   const std::string attic = files_.site.ranks.from_root([&] {
     folder_.lock();
     if (own_files(config_) != files_seen_) {
@@ -129,8 +129,19 @@ void Recorder<Real>::record(const Clock& clock, bool wants_checkpoint) {
   if (!snapshot && !wants_checkpoint) return;
   ranks.on_rank(0, [&] { history_->flush(); });
   record_.checksum = checksum(files_.site, files_.state);
+  saved_step_ = record_.step;
   if (snapshot) write_snapshot(*snapshot);
   if (wants_checkpoint) write_checkpoint();
+}
+
+template <class Real>
+void Recorder<Real>::amend() {
+  if (saved_step_ != record_.step) return;
+  const bool was_closed = files_.site.ranks.max(folder_.is_locked() ? 1 : 0) == 0;
+  if (was_closed) files_.site.ranks.on_rank(0, [&] { folder_.lock(); });
+  record_.checksum = checksum(files_.site, files_.state);
+  write_checkpoint();
+  if (was_closed) close();
 }
 
 template <class Real>

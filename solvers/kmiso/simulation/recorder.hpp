@@ -23,6 +23,8 @@ class Recorder {
   void open(const Start& start, std::vector<std::string>& notes);
   /// Writes the outputs that are due, and perhaps a checkpoint.
   void record(const Clock& clock, bool wants_checkpoint);
+  /// If the run could resume from this step, a checkpoint takes up what its host has changed since.
+  void amend();
   void close() { folder_.unlock(); }
 
  private:
@@ -46,6 +48,7 @@ class Recorder {
   std::optional<HistoryFile> history_;  ///< On rank 0.
   std::optional<MisoFolder> miso_;
   std::int64_t checkpoint_step_ = -1;
+  std::int64_t saved_step_ = -1;  ///< Of the latest snapshot or checkpoint.
 };
 
 extern template class Recorder<float>;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <utility>
 
 #include "kmiso/simulation/recorder.hpp"
 
@@ -55,6 +56,7 @@ class Simulation<Real>::Engine {
         clock(read_clock(config, start, problem.parts().callbacks)),
         callbacks_(problem.parts().callbacks),
         series_count_(static_cast<int>(detail::series_names(config).size())),
+        resuming_was_chosen_(config.given("io.continue") || config.has("io.start_from")),
         checkpoint_seconds_(config.get<double>("io.checkpoint_seconds")),
         most_seconds_(config.has("time.max_wall_seconds")
                           ? config.get<double>("time.max_wall_seconds")
@@ -106,11 +108,24 @@ class Simulation<Real>::Engine {
       record(Request::go_on);
     }
     if (finished()) return;
+    save_hosts_changes();
     const Kokkos::Timer timer;
     stepper->advance(clock);
     stepping_seconds += timer.seconds();
     call_back(owner);
     record(agreed_request());
+  }
+
+  void state_changed() {
+    if (start.point && !has_begun_ && !resuming_was_chosen_) {
+      throw InputError(fmt::format(
+          "the run has resumed from {}, and its host then set the state. To keep that, set "
+          "io.continue: true and ask whether it has resumed; to start afresh, io.overwrite: true",
+          start.point->describe()));
+    }
+    take_state();
+    has_hosts_changes_ = has_begun_;
+    if (finished() && !is_calling_back_) save_hosts_changes();
   }
 
   ExecutionSpace space;
@@ -127,6 +142,15 @@ class Simulation<Real>::Engine {
   bool stopped = false;
 
  private:
+  void take_state() {
+    if (stepper->take_state(clock.time())) return;
+    throw detail::step_failure(clock.steps(), clock.time(), stepper->bad_cell());
+  }
+
+  void save_hosts_changes() {
+    if (std::exchange(has_hosts_changes_, false) && recorder_) recorder_->amend();
+  }
+
   void call_back(Simulation& owner) {
     int schedule = series_count_;
     for (const auto& [every, call] : callbacks_) {
@@ -139,6 +163,8 @@ class Simulation<Real>::Engine {
         throw;
       }
       is_calling_back_ = false;
+      // It may have written to the state without saying so.
+      if (!std::exchange(has_hosts_changes_, false)) take_state();
     }
   }
 
@@ -159,6 +185,7 @@ class Simulation<Real>::Engine {
 
   std::vector<Callback<Real>> callbacks_;
   int series_count_;
+  bool resuming_was_chosen_;
   double checkpoint_seconds_;
   double most_seconds_;
   Kokkos::Timer since_set_up_;
@@ -166,6 +193,7 @@ class Simulation<Real>::Engine {
   std::optional<FieldTransfer<Real>> transfer_;
   std::optional<detail::Recorder<Real>> recorder_;
   bool has_begun_ = false;
+  bool has_hosts_changes_ = false;
   bool is_calling_back_ = false;
 };
 
@@ -253,8 +281,7 @@ const Field<Real>& Simulation<Real>::state() const {
 
 template <class Real>
 void Simulation<Real>::state_changed() {
-  if (engine_->stepper->take_state(clock().time())) return;
-  throw detail::step_failure(clock().steps(), clock().time(), engine_->stepper->bad_cell());
+  engine_->state_changed();
 }
 
 template <class Real>

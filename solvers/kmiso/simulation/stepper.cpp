@@ -86,6 +86,7 @@ template <class Real>
 void Stepper<Real>::advance(Clock& clock) {
   const ProfilingRegion region("kmiso::step");
   const std::int64_t step = clock.steps() + 1;
+  if (!std::isfinite(signal_speed_)) throw step_failure(clock.steps(), clock.time(), bad_cell());
   const double stable_dt = cfl_length_ / signal_speed_;
   const double least_dt = min_dt_ > 0 ? min_dt_ : least_share_of_time * clock.time();
   if (stable_dt <= least_dt) {

@@ -38,6 +38,7 @@ class RunFolder {
   void check_access() const;
   /// Makes the folder and keeps other runs out, until `unlock`. Throws InputError.
   void lock();
+  bool is_locked() const { return lock_ != nullptr; }
   void unlock() { lock_.reset(); }
 
   /// Makes a new folder for files that a resumed run will replace.

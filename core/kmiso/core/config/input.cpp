@@ -22,6 +22,7 @@ constexpr std::size_t most_bytes = 1 << 18;
 constexpr std::size_t most_values = 10000;
 constexpr std::size_t longest_name = 200;
 constexpr std::size_t longest_value = 4096;
+constexpr const char* in_code = "the program's code";
 
 std::string read_file(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
@@ -173,7 +174,7 @@ std::string Input::spell(double number) { return fmt::format("{}", number); }
 
 Input& Input::set(const std::string& name, const std::string& text) {
   std::erase_if(entries_, [&](const Entry& entry) { return entry.name == name; });
-  entries_.push_back({name, {text}, false, true, "set by the program"});
+  entries_.push_back({name, {text}, false, true, in_code});
   return *this;
 }
 
@@ -191,6 +192,9 @@ Input& Input::set(const std::string& assignment) {
   if (equals == std::string::npos || equals == 0) {
     throw InputError(fmt::format("{}: expected KEY=VALUE, not '{}'", origin, assignment));
   }
+  std::erase_if(entries_, [&](const Entry& entry) {
+    return entry.name == assignment.substr(0, equals) && entry.origin == in_code;
+  });
   const std::string text = assignment.substr(equals + 1);
   try {
     // Only lists go through YAML, so that '#' and ':' in a path stay text.

@@ -92,22 +92,26 @@ void print_pattern(const Pattern& pattern) {
 }
 
 bool files_agree(const StateFile& a, const StateFile& b, std::optional<double> wanted_tolerance) {
-  const double tolerance = wanted_tolerance.value_or(default_tolerance(a, b));
+  const auto shared =
+      std::ranges::find_if(a.fields(), [&](const std::string& field) { return b.has(field); });
   const bool same_grid = check_grid(a, b);
-  const bool same_time = check_time(a, b, std::max(tolerance, default_tolerance(a, b)));
+  const bool same_time =
+      check_time(a, b,
+                 std::max(wanted_tolerance.value_or(0),
+                          shared != a.fields().end() ? round_off(a, b, *shared) : 0));
   const bool same_config = check_config(a, b);
   const bool b_has_all = check_fields(a, b);
   const bool same_fields = check_fields(b, a) && b_has_all;
-  if (std::ranges::none_of(a.fields(), [&](const std::string& field) { return b.has(field); }))
-    return false;
+  if (shared == a.fields().end()) return false;
   if (a.whole().size != b.whole().size) {
-    print_pattern(find_transposition(a, b, tolerances_of(a, tolerance))
-                      .value_or(Pattern{
-                          "different grids",
-                          "other grid keys; kmiso.resample in Python can bring them together"}));
+    print_pattern(
+        find_transposition(a, b, measure(a, a, wanted_tolerance.value_or(round_off(a, b, *shared))))
+            .value_or(
+                Pattern{"different grids",
+                        "other grid keys; kmiso.resample in Python can bring them together"}));
     return false;
   }
-  const std::vector<Norms> norms = measure(a, b, tolerance);
+  const std::vector<Norms> norms = measure(a, b, wanted_tolerance);
   print_norms(norms);
   if (std::ranges::any_of(norms, &Norms::differs)) {
     Pattern pattern = find_pattern(a, b, norms);

@@ -1,7 +1,6 @@
 #include "kmiso/program/compare/norms.hpp"
 
 #include <algorithm>
-#include <cfloat>
 
 namespace kmiso::program {
 namespace {
@@ -32,7 +31,8 @@ Norms measure_field(const StateFile& a, const StateFile& b, const std::string& f
 }
 
 /// A component that should be zero holds the rounding errors of those that are not.
-double scale_of(const Norms& norms, const std::vector<Norms>& all, bool cleaning_has_a_speed) {
+double scale_of(const Norms& norms, const std::vector<Norms>& all, bool cleaning_has_a_speed,
+                bool are_means) {
   const auto largest = [&](const char* prefix) {
     double most = 0;
     for (const Norms& other : all) {
@@ -41,27 +41,33 @@ double scale_of(const Norms& norms, const std::vector<Norms>& all, bool cleaning
     return most;
   };
   const double speed = std::max(largest("velocity_"), std::sqrt(largest("specific_energy")));
+  // A mean field can cancel to nothing, so there the field that matches the gas' energy stands in.
+  const double field =
+      std::max(largest("magnetic_"), are_means ? speed * std::sqrt(largest("density")) : 0);
   if (norms.field.starts_with("velocity_")) return speed;
-  if (norms.field.starts_with("magnetic_")) return largest("magnetic_");
+  if (norms.field.starts_with("magnetic_")) return field;
   if (norms.field != "cleaning") return norms.magnitude;
-  return std::max(norms.magnitude, largest("magnetic_") * (cleaning_has_a_speed ? speed : 1));
+  return std::max(norms.magnitude, field * (cleaning_has_a_speed ? speed : 1));
 }
 
 }  // namespace
 
-double default_tolerance(const StateFile& a, const StateFile& b) {
+double round_off(const StateFile& a, const StateFile& b, const std::string& field) {
   const double steps = std::max({0.0, a.number("step").value_or(0), b.number("step").value_or(0)});
-  return 100 * (a.is_float() || b.is_float() ? FLT_EPSILON : DBL_EPSILON) * std::sqrt(1 + steps);
+  return 100 * std::max(a.epsilon(field), b.epsilon(field)) * std::sqrt(1 + steps);
 }
 
-std::vector<Norms> measure(const StateFile& a, const StateFile& b, double relative_tolerance) {
+std::vector<Norms> measure(const StateFile& a, const StateFile& b,
+                           std::optional<double> relative_tolerance) {
   std::vector<Norms> all;
   for (const std::string& field : a.fields()) {
     if (b.has(field)) all.push_back(measure_field(a, b, field));
   }
   const Input::Entry* const scheme = a.config().find("mhd.scheme");
   const bool is_miso = scheme != nullptr && scheme->items == std::vector<std::string>{"miso"};
-  for (Norms& norms : all) norms.tolerance = relative_tolerance * scale_of(norms, all, is_miso);
+  for (Norms& norms : all)
+    norms.tolerance = relative_tolerance.value_or(round_off(a, b, norms.field)) *
+                      scale_of(norms, all, is_miso, a.holds_means());
   return all;
 }
 

@@ -21,15 +21,11 @@ struct Norms {
   bool tells_apart(double one, double other) const { return !(std::abs(one - other) <= tolerance); }
 };
 
-/// What rounding can explain, as a share of a field's scale.
-double default_tolerance(const StateFile& a, const StateFile& b);
+/// What rounding can explain in a field, as a share of its scale.
+double round_off(const StateFile& a, const StateFile& b, const std::string& field);
 
-/// For the fields that both files have, which must be of one shape.
-std::vector<Norms> measure(const StateFile& a, const StateFile& b, double relative_tolerance);
-
-/// For files of different shapes: the magnitudes and tolerances of the first.
-inline std::vector<Norms> tolerances_of(const StateFile& file, double relative_tolerance) {
-  return measure(file, file, relative_tolerance);
-}
+/// For the fields that both files have, which must be of one shape. The default is round-off.
+std::vector<Norms> measure(const StateFile& a, const StateFile& b,
+                           std::optional<double> relative_tolerance = {});
 
 }  // namespace kmiso::program

@@ -29,13 +29,17 @@ class Faces {
   }
 
   void cover(const Triple& cell) {
-    width_ = std::max(width_,
-                      std::min({distance(0, cell[0]), distance(1, cell[1]), distance(2, cell[2])}));
+    const std::int64_t gap =
+        std::min({distance(0, cell[0]), distance(1, cell[1]), distance(2, cell[2])});
+    width_ = std::max(width_, gap);
+    is_touched_ = is_touched_ || gap == 0;
   }
 
-  /// The cells from a face that hold all those covered; none if that is much of the grid.
+  /// The cells from a face that hold all those covered; none if that is much of the grid, or if
+  /// no cell lies right at a face.
   std::optional<std::int64_t> narrow_band(const Triple& size) const {
-    if (width_ >= std::max<std::int64_t>(4, std::ranges::max(size) / 8)) return std::nullopt;
+    if (!is_touched_ || width_ >= std::max<std::int64_t>(4, std::ranges::max(size) / 8))
+      return std::nullopt;
     double clear = 1;
     for (int axis = 0; axis < 3; ++axis) {
       double count = 0;
@@ -49,6 +53,7 @@ class Faces {
  private:
   std::array<std::vector<std::int64_t>, 3> places_;
   std::int64_t width_ = 0;
+  bool is_touched_ = false;
 };
 
 /// Where the cells that differ lie.
@@ -128,7 +133,11 @@ std::optional<Pattern> find_shift(const StateFile& a, const StateFile& b,
       for (std::int64_t n = 0; n < cells; ++n) {
         if (!agrees((worst + n) % cells)) return false;
       }
-      return true;
+      // A difference that the shift only pushes out of sight proves nothing.
+      for (std::int64_t n = std::abs(shift); n < cells - std::abs(shift); ++n) {
+        if (lead.tells_apart(one[n], other[n])) return true;
+      }
+      return false;
     };
     int tried = 0;
     for (std::int64_t n = 2; n / 2 <= cells / 2 && tried < most_shifts_tried; ++n) {
@@ -195,8 +204,7 @@ Pattern trace_back(const StateFile& a, const StateFile& b) {
       const StateFile other(others.at(number));
       const double earlier_step = one.number("step").value_or(step);
       if (earlier_step > step || one.whole().size != other.whole().size) break;
-      if (std::ranges::none_of(measure(one, other, default_tolerance(one, other)),
-                               &Norms::differs)) {
+      if (std::ranges::none_of(measure(one, other), &Norms::differs)) {
         last_same = earlier_step;
       } else if (earlier_step == 0) {
         return trace_back(one, other);
@@ -241,6 +249,9 @@ std::optional<Pattern> find_transposition(const StateFile& a, const StateFile& b
 }
 
 Pattern find_pattern(const StateFile& a, const StateFile& b, const std::vector<Norms>& norms) {
+  if (std::isinf(std::ranges::max(norms, {}, &Norms::largest).largest)) {
+    return {"not finite", "a run that blew up, or memory that was never set"};
+  }
   const Spread spread(a, b, norms);
   const Triple& size = a.whole().size;
   const std::optional<std::int64_t> from_walls = spread.walls.narrow_band(size);

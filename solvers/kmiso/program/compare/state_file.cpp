@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 
 #include "kmiso/core/config/key.hpp"
 #include "kmiso/core/error.hpp"
@@ -53,13 +54,21 @@ StateFile::StateFile(const std::filesystem::path& path) : file_(path, Hdf5File::
           fmt::format("{}: {} and {} differ in shape", file_.path(), fields_[0], name));
     }
     fields_.push_back(name);
-    is_float_ = is_float_ || file_.value_bytes(name.c_str()) < 8;
   }
   if (whole_.cells() == 0) throw InputError(file_.path() + " holds no field of shape (nz, ny, nx)");
-  if (file_.has_attribute("config")) config_ = Input::parse(file_.read_text("config"), path);
+  try {
+    config_ = Input::parse(file_.read_text("config"), path);
+  } catch (const std::runtime_error&) {
+    config_ = {};  // The file need not be kmiso's.
+  }
+}
+
+double StateFile::epsilon(const std::string& field) const {
+  if (file_.holds_integers(field.c_str())) return 0;
   // A light output can be in double, from a run in float.
   const Input::Entry* const precision = config_.find("precision");
-  is_float_ = is_float_ || (precision != nullptr && precision->items == Key::Words{"float"});
+  const bool ran_in_float = precision != nullptr && precision->items == Key::Words{"float"};
+  return ran_in_float || file_.value_bytes(field.c_str()) < 8 ? FLT_EPSILON : DBL_EPSILON;
 }
 
 bool StateFile::has(const std::string& field) const {
@@ -67,8 +76,11 @@ bool StateFile::has(const std::string& field) const {
 }
 
 std::optional<double> StateFile::number(const char* attribute) const {
-  return file_.has_attribute(attribute) ? std::optional(file_.read_number(attribute))
-                                        : std::nullopt;
+  try {
+    return file_.read_number(attribute);
+  } catch (const RunError&) {
+    return std::nullopt;
+  }
 }
 
 std::optional<double> StateFile::coordinate(int axis, std::int64_t index) const {

@@ -37,7 +37,10 @@ class StateFile {
   /// The fields, in the order of a snapshot and then of the alphabet.
   const std::vector<std::string>& fields() const { return fields_; }
   bool has(const std::string& field) const;
-  bool is_float() const { return is_float_; }
+  /// The relative rounding of a field: 0 for integers.
+  double epsilon(const std::string& field) const;
+  bool holds_means() const { return file_.has_attribute("mean"); }
+  /// Nothing if it is missing, or is not a number.
   std::optional<double> number(const char* attribute) const;
   const Input& config() const { return config_; }
   std::optional<double> coordinate(int axis, std::int64_t index) const;
@@ -50,7 +53,6 @@ class StateFile {
   Hdf5File file_;
   Block whole_{};
   std::vector<std::string> fields_;
-  bool is_float_ = false;
   Input config_;
 };
 
