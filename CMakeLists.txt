@@ -30,6 +30,10 @@ if(CMAKE_Fortran_COMPILER)
 endif()
 option(KMISO_FORTRAN "Build the Fortran module" ${has_fortran})
 if(KMISO_FORTRAN)
+  if(NOT CMAKE_Fortran_COMPILER)
+    # An earlier search may have failed before one was installed.
+    unset(CMAKE_Fortran_COMPILER CACHE)
+  endif()
   enable_language(Fortran)
 endif()
 

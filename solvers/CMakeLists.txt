@@ -37,6 +37,7 @@ kmiso_add_host_part(kmiso_solvers_host kmiso_solvers
   kmiso/program/compare/compare.cpp
   kmiso/program/compare/norms.cpp
   kmiso/program/compare/patterns.cpp
+  kmiso/program/compare/rearrangements.cpp
   kmiso/program/compare/state_file.cpp
   kmiso/program/doctor/report.cpp
   kmiso/program/progress.cpp

@@ -15,7 +15,8 @@ class Project:
     def __init__(self, folder):
         self.folder = folder
         (folder / "CMakeLists.txt").write_text(
-            f'cmake_minimum_required(VERSION 3.25)\nproject(p CXX)\ninclude("{ROOT}/cmake/kokkos.cmake")\n'
+            "cmake_minimum_required(VERSION 3.25)\nproject(p CXX)\n"
+            f'include("{ROOT}/cmake/kokkos.cmake")\n'
             'message("${KMISO_BACKEND} for ${KMISO_ARCHITECTURE}")\n'
         )
         (folder / "cuda/bin").mkdir(parents=True)
@@ -27,7 +28,8 @@ class Project:
         package.mkdir(parents=True)
         (package / "KokkosConfig.cmake").write_text(
             "add_library(Kokkos::kokkos INTERFACE IMPORTED)\n"
-            f"set(Kokkos_VERSION 4.7.1)\nset(Kokkos_DEVICES {devices})\nset(Kokkos_ARCH {architecture})\n"
+            "set(Kokkos_VERSION 4.7.1)\n"
+            f"set(Kokkos_DEVICES {devices})\nset(Kokkos_ARCH {architecture})\n"
             + "set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE kokkos_launch_compiler)\n"
             * launches
         )

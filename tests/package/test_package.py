@@ -119,8 +119,10 @@ def test_fetch_content_takes_the_parents_kokkos_and_leaves_its_flags(tmp_path):
     shutil.copytree(ROOT / "examples/heat_equation", tmp_path / "heat")
     (tmp_path / "own.cpp").write_text("int main() {}\n")
     (tmp_path / "CMakeLists.txt").write_text(
-        "cmake_minimum_required(VERSION 3.25)\nproject(parent CXX)\nset(CMAKE_CXX_EXTENSIONS OFF)\n"
-        "set(CMAKE_EXPORT_COMPILE_COMMANDS ON)\nfind_package(Kokkos REQUIRED)\ninclude(FetchContent)\n"
+        "cmake_minimum_required(VERSION 3.25)\nproject(parent CXX)\n"
+        "set(CMAKE_CXX_EXTENSIONS OFF)\n"
+        "set(CMAKE_EXPORT_COMPILE_COMMANDS ON)\n"
+        "find_package(Kokkos REQUIRED)\ninclude(FetchContent)\n"
         f"FetchContent_Declare(kmiso GIT_REPOSITORY {ROOT.as_uri()} GIT_TAG {commit})\n"
         "FetchContent_MakeAvailable(kmiso)\nadd_subdirectory(heat)\nadd_executable(own own.cpp)\n"
     )

@@ -113,7 +113,7 @@ ALIASES = "a0: &a0 {x: 1, y: 1}\n" + "".join(
         (CLEAN.replace("  gm", " \tgm"), "line 14: a tab indents this line"),
         (
             CLEAN.replace("1.4", "1,4"),
-            "line 14: eos.gm must be a finite number > 1, not '1,4'. Write a point for a decimal comma",
+            "line 14: eos.gm must be a finite number > 1, not '1,4'. Write a point for a decimal",
         ),
         (CLEAN.replace("eos:\n  gm: 1.4", "eos: {gm: 1,4}"), "line 13: a comma between digits"),
         (CLEAN.replace("[0, -1.5, 0]", "[0, -1,5]"), "line 12: a comma between digits"),

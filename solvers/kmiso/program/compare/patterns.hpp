@@ -12,6 +12,9 @@ struct Pattern {
 /// For files of one shape, which differ by more than their tolerances.
 Pattern find_pattern(const StateFile& a, const StateFile& b, const std::vector<Norms>& norms);
 
+std::optional<Pattern> find_shift(const StateFile& a, const StateFile& b,
+                                  const std::vector<Norms>& all);
+
 /// Also for files of different shapes.
 std::optional<Pattern> find_transposition(const StateFile& a, const StateFile& b,
                                           const std::vector<Norms>& norms);

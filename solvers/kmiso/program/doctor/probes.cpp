@@ -97,8 +97,8 @@ double memory_bandwidth(const ExecutionSpace& space, std::int64_t bytes) {
 }
 
 TransferRates transfer_rates(const ExecutionSpace& space, std::int64_t bytes, bool is_pinned) {
-  return is_pinned ? rates_through<PinnedSpace>(space, bytes)
-                   : rates_through<Kokkos::HostSpace>(space, bytes);
+  if (is_pinned) return rates_through<PinnedSpace>(space, bytes);
+  return rates_through<Kokkos::HostSpace>(space, bytes);
 }
 
 double largest_allocation(double limit) {
