@@ -10,7 +10,7 @@ if [[ $# -gt 1 || ! $mode =~ ^(run|test)$ ]]; then
   exit 2
 fi
 
-packages=(g++ cmake ninja-build openmpi-bin libopenmpi-dev libhdf5-openmpi-dev libyaml-cpp-dev
+packages=(g++ cmake make ninja-build openmpi-bin libopenmpi-dev libhdf5-openmpi-dev libyaml-cpp-dev
   libcli11-dev libfmt-dev libbenchmark-dev libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev
   python3-h5py python3-matplotlib python3-yaml)
 options=(-DKMISO_BUILD_TESTS=OFF)

@@ -62,7 +62,7 @@ kmiso_add_suite(solvers kmiso::kmiso
 
 function(kmiso_add_pytest name folder)
   kmiso_add_test(${name} ${CMAKE_COMMAND} -E env KMISO=$<TARGET_FILE:kmiso>
-                 KMISO_BUILD=${PROJECT_BINARY_DIR} CMAKE=${CMAKE_COMMAND}
+                 KMISO_BUILD=${PROJECT_BINARY_DIR} CMAKE=${CMAKE_COMMAND} CMAKE_GENERATOR=${CMAKE_GENERATOR}
                  MPIEXEC=${MPIEXEC_EXECUTABLE}
                  PYTHONPATH=${PROJECT_SOURCE_DIR}/python
                  ${Python3_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${PROJECT_SOURCE_DIR}/${folder})
