@@ -6,14 +6,18 @@ set(KMISO_TEST_RANKS 2 3 4 CACHE STRING "The numbers of ranks on which the MPI t
 set(test_environment
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMP_PROC_BIND=false OMP_WAIT_POLICY=passive
-  # Open MPI then starts in a fifth of the time.
-  OMPI_MCA_pml=ob1 OMPI_MCA_ess_singleton_isolated=1
+  # Open MPI then starts without looking for network cards.
+  OMPI_MCA_pml=ob1
   # MPI never frees all that it takes.
   ASAN_OPTIONS=detect_leaks=0)
 
 function(kmiso_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 1800)
+  # An Open MPI job that ends removes folders which one that starts beside it has just made.
+  set(session ${CMAKE_CURRENT_BINARY_DIR}/mpi/${name})
+  file(MAKE_DIRECTORY ${session})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1800
+                       ENVIRONMENT "${test_environment};OMPI_MCA_orte_tmpdir_base=${session}")
 endfunction()
 
 # Suites whose names end in OnRanks also run under mpiexec.
