@@ -26,7 +26,7 @@ eos:
   gm: 1.6666666666666667
 mhd:
   boris:
-    light_speed: 0.07
+    light_speed: 0.13
 solar_wind:
   mass_density: 5.0e-4
   gas_pressure: 3.56e-8

@@ -207,5 +207,15 @@ TEST(InnerSphere, RelaxesByTheTimeAndNotByTheStep) {
   EXPECT_NEAR(cell.density, 5 - 4 * std::exp(-3 * 0.2), 1e-14);
 }
 
+TEST(InnerSphere, DragsNoHarderUnderTheBorisCorrection) {
+  const InnerSphere<double, Uniform> sphere{{}, 2, 1, 3, {{.density = 1}}};
+  const State start{.density = 1, .velocity = {1, 0, 1}};
+  // The field makes the gas five times as heavy along x.
+  const Vec3<double> velocity = sphere(start, {2.5, 0, 0}, 0.2, {0, 0, 2}).velocity;
+  EXPECT_NEAR(velocity.x, std::exp(-3 * 0.2 / 5), 1e-14);
+  EXPECT_NEAR(velocity.z, std::exp(-3 * 0.2), 1e-14);
+  EXPECT_EQ(sphere(start, {1, 0, 0}, 0.2, {0, 0, 2}).velocity.x, 0);
+}
+
 }  // namespace
 }  // namespace kmiso::test

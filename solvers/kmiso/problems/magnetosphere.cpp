@@ -1,6 +1,7 @@
 // The solar wind on the Earth's dipole, after Ogino (1986), JGR 91, 6791. The units are the Earth's
 // radius, 1.67e-20 g/cm³ and 6.81e8 cm/s. The keys give fields in units of the equator's 0.312 G,
 // for a magnetic pressure of B²/2, and the state holds them √(4π) times larger.
+#include "kmiso/physics/keys.hpp"
 #include "kmiso/problems/built_in.hpp"
 #include "kmiso/terms/forces.hpp"
 
@@ -16,6 +17,12 @@ struct Dipole {
     if (squared < radius * radius) return {0, 0, -2 * sqrt_four_pi / (radius * radius * radius)};
     return sqrt_four_pi / (squared * squared * math::sqrt(squared)) *
            Vec3<double>{-3 * at.x * at.z, -3 * at.y * at.z, squared - 3 * at.z * at.z};
+  }
+
+  template <class Real>
+  KOKKOS_INLINE_FUNCTION Vec3<Real> in_precision(Vec3<Real> at) const {
+    const auto [x, y, z] = (*this)({at.x, at.y, at.z});
+    return {static_cast<Real>(x), static_cast<Real>(y), static_cast<Real>(z)};
   }
 };
 
@@ -46,9 +53,8 @@ struct Wind {
   /// The flow is faster than any wave, so it sets all fields.
   KOKKOS_INLINE_FUNCTION Primitive<Real> operator()(const Primitive<Real>& /*image*/, Vec3<Real> at,
                                                     Real /*time*/) const {
-    const auto [x, y, z] = dipole({at.x, at.y, at.z});
-    const Vec3<Real> planets{static_cast<Real>(x), static_cast<Real>(y), static_cast<Real>(z)};
-    return {density, {speed, 0, 0}, Vec3<Real>{0, 0, field} - planets, specific_energy};
+    return {
+        density, {speed, 0, 0}, Vec3<Real>{0, 0, field} - dipole.in_precision(at), specific_energy};
   }
 };
 
@@ -102,9 +108,12 @@ Problem<Real> make(const Config& config) {
                                                      read_plasmasphere<Real>(config)};
   const Floors<Real> floors{planet.held.gas, config.get<Real>("floor.ro_floor"),
                             config.get<Real>("floor.pr_floor")};
+  const auto heaviness = static_cast<Real>(std::sqrt(per_light_squared(config)) / sqrt_four_pi);
   problem.add_correction(
       "planet", KOKKOS_LAMBDA(Primitive<Real> cell, Vec3<Real> at, Real dt) {
-        return floors(planet(cell, at, dt), at, dt);
+        const bool is_heavy = heaviness > 0 && dot(at, at) < 4 * radius * radius;
+        const Vec3<Real> field = is_heavy ? cell.magnetic + dipole.in_precision(at) : Vec3<Real>{};
+        return floors(planet(cell, at, dt, heaviness * field), at, dt);
       });
   problem.add_history(
       "share_at_floor", Summary::mean, KOKKOS_LAMBDA(State cell, Position) {

@@ -23,15 +23,26 @@ struct InnerSphere {
   Real rate;   ///< In its middle.
   Held held;
 
+  /// Under the Boris correction `heavy_field` is B/(√(4π) c), whose inertia slows the drag across
+  /// it.
   KOKKOS_INLINE_FUNCTION Primitive<Real> operator()(const Primitive<Real>& cell, Vec3<Real> at,
-                                                    Real dt) const {
+                                                    Real dt, Vec3<Real> heavy_field = {}) const {
     const Real squared = dot(at - centre, at - centre);
     if (squared > (radius + shell) * (radius + shell)) return cell;
     const Real height = math::sqrt(squared) - radius;
-    const Real kept = height > 0 ? math::exp(-rate * dt * (shell - height) / height) : 0;
+    const auto kept_after = [&](Real time) {
+      return height > 0 ? math::exp(-rate * time * (shell - height) / height) : 0;
+    };
+    const Real kept = kept_after(dt);
     const Primitive<Real> goal = held(at);
-    return {goal.density + kept * (cell.density - goal.density),
-            goal.velocity + kept * (cell.velocity - goal.velocity), cell.magnetic,
+    const Vec3<Real> slip = cell.velocity - goal.velocity;
+    Vec3<Real> velocity = goal.velocity + kept * slip;
+    if (const Real inertia = dot(heavy_field, heavy_field); inertia > 0) {
+      const Vec3<Real> across = slip - dot(slip, heavy_field) / inertia * heavy_field;
+      velocity =
+          velocity + (kept_after(dt * cell.density / (cell.density + inertia)) - kept) * across;
+    }
+    return {goal.density + kept * (cell.density - goal.density), velocity, cell.magnetic,
             goal.specific_energy + kept * (cell.specific_energy - goal.specific_energy),
             cell.cleaning};
   }
