@@ -16,7 +16,7 @@ struct PeriodicBlock {
         block(grid, choose_rank_layout(grid, ranks.size(), ghost_width), ranks.rank(),
               ghost_width) {}
 
-  Layout layout() const { return {block.cells(), block.ghosts(), sizeof(Real)}; }
+  Layout layout() const { return layout_of<Real>(block); }
 
   Field<Real> make_field() const {
     require_memory(ranks, Placement(ranks, space), grid, [&](const Grid& other) {

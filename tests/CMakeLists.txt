@@ -54,6 +54,7 @@ kmiso_add_suite(solvers kmiso::kmiso
   solvers/embedding_test.cpp
   solvers/exact_solutions_test.cpp
   solvers/gas_law_test.cpp
+  solvers/heating_test.cpp
   solvers/invariance_test.cpp
   solvers/magnetic_terms_test.cpp
   solvers/miso_reference_test.cpp

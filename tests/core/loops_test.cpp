@@ -4,6 +4,7 @@
 
 #include "../cells.hpp"
 #include "kmiso/core/field.hpp"
+#include "kmiso/core/geometry.hpp"
 #include "kmiso/core/noise.hpp"
 #include "kmiso/core/sums.hpp"
 
@@ -61,6 +62,15 @@ double sum_with_cancellation(const Box& box) {
 
 TEST(Reductions, SumsKeepSmallTerms) {
   EXPECT_EQ(sum_with_cancellation({{0, 0, 0}, {1001, 4, 3}}), 999 * 12);
+}
+
+TEST(Geometry, GivesTheWidthsOfAStretchedBlock) {
+  const Grid grid{{GridAxis::stretched({0, 1, 3, 7, 15}, false), {4, 0, 2}, {}}};
+  const Decomposition upper(grid, {2, 1, 1}, 1, 2);
+  const Geometry geometry(upper);
+  EXPECT_DOUBLE_EQ(geometry.width(0, 1), 8);
+  EXPECT_DOUBLE_EQ(geometry.width(1, 3), 0.5);
+  EXPECT_DOUBLE_EQ(geometry.relative_volume(0, 0, 0), 4 / 3.75);
 }
 
 TEST(Fields, OffsetsHave64Bits) {

@@ -1,76 +1,15 @@
 // τ counts down from the highest cells, where light enters from above. From below it enters a cell
 // under the lowest ones.
-#include <numeric>
 #include <random>
 
-#include "support.hpp"
+#include "transfer_support.hpp"
 
 namespace kmiso::test {
 namespace {
 
-/// A transfer on the first layout of all ranks, or on another.
-template <class Real = double>
-struct Rig {
-  Rig(const Grid& grid, const TransferSettings& settings, int layout = 0,
-      MPI_Comm comm = MPI_COMM_WORLD)
-      : ranks(comm),
-        block(grid, all_rank_layouts(grid, ranks.size()).at(layout), ranks.rank(), 2),
-        transfer(site(), settings) {}
-
-  Site site() const { return {space, ranks, block}; }
-
-  /// A component on the whole grid, on each rank.
-  std::vector<double> whole(const Field<Real>& field, int component) const {
-    const Box all = whole_box(block.grid());
-    const auto host = field.to_host(space);
-    std::vector<double> values(all.size());
-    visit_cells(field.layout().interior(), [&](int i, int j, int k) {
-      const auto [x, y, z] = Geometry(block).global_index(i, j, k);
-      values[all.position(x, y, z)] = host.span()(component, i, j, k);
-    });
-    ranks.sum(values);
-    return values;
-  }
-
-  std::vector<double> solved(int component = light::mean_intensity) {
-    transfer.solve();
-    return whole(transfer.field(), component);
-  }
-
-  ExecutionSpace space;
-  Communicator ranks;
-  Decomposition block;
-  Transfer<Real> transfer;
-};
-
-TransferSettings exact(const std::vector<Ray>& rays = standard_rays(24)) {
-  return {rays, 1e-14, 1000};
-}
 TransferSettings alone(const Ray& ray) { return exact({{ray.direction, 1}}); }
 
 Grid column(int cells, double height) { return {{{{}, {}, {cells, 0, height, false}}}}; }
-
-double mean(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-/// S = a + bτ in a uniform opacity. With b, the light of a deeper such medium enters from below.
-template <class Real>
-struct Slab {
-  double absorption;
-  double top;
-  double a;
-  double b;
-
-  KOKKOS_FUNCTION double depth(double z) const { return absorption * (top - z); }
-  KOKKOS_FUNCTION Medium<Real> operator()(Position at) const {
-    return {static_cast<Real>(absorption), static_cast<Real>(a + b * depth(at.z))};
-  }
-  KOKKOS_FUNCTION Real operator()(const Inlet<Real>& ray) const {
-    return ray.side == Side::lower && b > 0 ? ray.source + static_cast<Real>(b * ray.direction.z)
-                                            : 0;
-  }
-};
 
 TEST(Quadrature, HasTheMomentsOfASphere) {
   for (const int count : {8, 24, 48}) {
@@ -253,48 +192,6 @@ TEST(TransferOnRanks, GivesMisosSearchlight) {
   EXPECT_NEAR(std::ranges::max(intensity), 0.704432894115, 1e-10);
 }
 
-struct Layered {
-  KOKKOS_FUNCTION Medium<double> operator()(Position at) const {
-    return {50 * math::exp(-12 * at.z) *
-                (1 + 0.3 * math::sin(2 * pi * at.x) * math::cos(2 * pi * at.y)),
-            1 + 4 * (1 - at.z) * (1 - at.z) + 0.2 * math::cos(2 * pi * (at.x + at.y))};
-  }
-  KOKKOS_FUNCTION double operator()(const Inlet<double>& ray) const {
-    return ray.side == Side::lower ? ray.source : 0;
-  }
-};
-
-const Grid layered_grid{{{{16, 0, 1, true}, {12, 0, 1, true}, {24, 0, 1, false}}}};
-
-int layout_count(const Grid& grid) {
-  return static_cast<int>(all_rank_layouts(grid, Communicator(MPI_COMM_WORLD).size()).size());
-}
-
-TEST(TransferOnRanks, GivesMisosHeating) {
-  // A list of even faces takes the sweeps of a stretched grid.
-  Grid listed = layered_grid;
-  for (GridAxis& axis : listed.axes) axis = geometric_axis(axis, 1 + 1e-15);
-  for (int layout = -1; layout < layout_count(layered_grid); ++layout) {
-    Rig rig(layout < 0 ? listed : layered_grid, exact(), std::max(layout, 0));
-    rig.transfer.set_medium(Layered{});
-    rig.transfer.set_incoming(Layered{});
-    EXPECT_NEAR(mean(rig.solved()), 2.277834065337, 1e-8);
-    const Field<double> heating("heating", rig.space, rig.transfer.field().layout(), 1);
-    const HeatingRate<double> rate(rig.site(), heating.layout());
-    rate.add(rig.transfer, heating);
-    const std::vector<double> power = rig.whole(heating, 0);
-    EXPECT_NEAR(mean(power), -10.624621067030, 1e-8);
-    for (const auto& [k, expected] :
-         {std::pair(0, -27.832545363525), {9, -2.217913726725}, {14, 0.058384185159}}) {
-      EXPECT_NEAR(power[whole_box(layered_grid).position(3, 5, k)], expected, 1e-8);
-    }
-    EXPECT_EQ(std::ranges::count(power, 0), 616);
-    std::array flux = {rate.top_flux(rig.transfer)};
-    rig.ranks.sum(flux);
-    EXPECT_NEAR(flux[0], 11.444217333202, 1e-8);
-  }
-}
-
 /// Any medium, with different light at each face.
 struct Speckled {
   KOKKOS_FUNCTION static double noise(Position at, int draw) {
@@ -358,24 +255,6 @@ TEST(TransferOnRanks, IsExactForALinearSourceOnAnySpacing) {
                 Sloped::source({grid[0].centre(i), grid[1].centre(j), grid[2].centre(k)}), 1e-12);
   });
   EXPECT_THAT(rig.solved(light::flux + 2), testing::Each(testing::DoubleNear(-2 * pi, 1e-11)));
-}
-
-/// In the thick gas the heating is −∇·F, which equals 4πα(J − S).
-TEST(Transfer, HeatsAStretchedAtmosphereAsItsFluxChanges) {
-  const auto imbalance = [](int count) {
-    const Grid grid{{sine_axis({count / 4, 0, 1, true}, 2), {}, geometric_axis({count, 0, 1}, 3)}};
-    Rig rig(grid, {standard_rays(24), 1e-8, 1000}, 0, MPI_COMM_SELF);
-    rig.transfer.set_medium(Slab<double>{2, 0, 1, 0});
-    rig.transfer.solve();
-    const Field<double> heating("heating", rig.space, rig.transfer.field().layout(), 1);
-    const HeatingRate<double> rate(rig.site(), heating.layout());
-    rate.add(rig.transfer, heating);
-    const std::vector<double> power = rig.whole(heating, 0);
-    const std::vector<double> intensity = rig.whole(rig.transfer.field(), light::mean_intensity);
-    const auto middle = whole_box(grid).position(1, 0, count / 2);
-    return std::abs(power[middle] / (8 * pi * (intensity[middle] - 1)) - 1);
-  };
-  EXPECT_LT(imbalance(64), std::min(0.3 * imbalance(32), 2e-3));
 }
 
 TEST(TransferOnRanks, StartsWarmAndFailsIfItCannotConverge) {

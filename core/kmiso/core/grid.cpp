@@ -8,12 +8,6 @@
 #include "kmiso/core/error.hpp"
 
 namespace kmiso {
-namespace {
-
-/// Rounded down.
-int periods_in(int index, int period) { return (index - (index < 0 ? period - 1 : 0)) / period; }
-
-}  // namespace
 
 GridAxis GridAxis::stretched(std::vector<double> faces, bool periodic) {
   if (faces.size() < 3) throw InputError("needs three faces or more");

@@ -40,6 +40,11 @@ struct GridAxis {
   int cell_at(double position) const;
 };
 
+/// Rounded down.
+inline int periods_in(int index, int period) {
+  return (index - (index < 0 ? period - 1 : 0)) / period;
+}
+
 /// The first cell of block number `place`, where blocks differ by at most one cell.
 inline std::int64_t block_start(std::int64_t cells, int blocks, int place) {
   return place * (cells / blocks) + std::min<std::int64_t>(place, cells % blocks);

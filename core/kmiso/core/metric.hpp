@@ -30,6 +30,9 @@ class Metric {
     closeness,  ///< The mean width over that of the cell and the next.
   };
 
+  /// A stencil reads a whole pack and its reach beyond either end.
+  static constexpr int margin = 32;
+
   Metric(const GridAxis& axis, int first_cell, int cells);
 
   template <class Real>
@@ -41,8 +44,6 @@ class Metric {
 
  private:
   static constexpr int rows = 3;
-  /// A stencil reads a whole pack and its reach beyond either end.
-  static constexpr int margin = 32;
 
   template <class Real>
   using Copies = std::pair<std::vector<Real>, Kokkos::View<Real*, MemorySpace>>;

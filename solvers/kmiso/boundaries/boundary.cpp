@@ -17,13 +17,12 @@ unsigned odd_slots(BoundaryKind kind, int axis) {
 }
 
 template <class Real>
-void mirror(const BoundaryTask<Real>& task, BoundaryKind kind) {
-  const GhostSlab slab = task.slab;
-  const FieldSpan<Real> state = task.state.span();
-  const unsigned odd = odd_slots(kind, slab.axis);
-  declare_traffic(2 * slab.cells.size() * task.state.components() * std::int64_t{sizeof(Real)});
+void mirror(const ExecutionSpace& space, const GhostSlab& slab, const Field<Real>& field,
+            unsigned odd) {
+  const FieldSpan<Real> state = field.span();
+  declare_traffic(2 * slab.cells.size() * field.components() * std::int64_t{sizeof(Real)});
   for_each(
-      "kmiso::boundary::mirror", task.space, slab.cells, task.state.components(),
+      "kmiso::boundary::mirror", space, slab.cells, field.components(),
       KOKKOS_LAMBDA(int c, int i, int j, int k) {
         const Vec3<int> image = slab.image(i, j, k);
         const Real value = state(c, image.x, image.y, image.z);
@@ -60,7 +59,15 @@ struct FixedBoundary {
 
 template <class Real>
 Boundary<Real> mirror_boundary(BoundaryKind kind) {
-  return [kind](const BoundaryTask<Real>& task) { mirror(task, kind); };
+  return [kind](const BoundaryTask<Real>& task) {
+    mirror(task.space, task.slab, task.state, odd_slots(kind, task.slab.axis));
+  };
+}
+
+template <class Real>
+void mirror_all(const ExecutionSpace& space, const GhostSlab& slab, const Field<Real>& field,
+                int sign) {
+  mirror(space, slab, field, sign < 0 ? ~0U : 0U);
 }
 
 template <class Real>
@@ -68,6 +75,8 @@ Boundary<Real> fixed_boundary(const Boundary<Real>& first_fill) {
   return FixedBoundary<Real>{first_fill, {}};
 }
 
+template void mirror_all(const ExecutionSpace&, const GhostSlab&, const Field<float>&, int);
+template void mirror_all(const ExecutionSpace&, const GhostSlab&, const Field<double>&, int);
 template Boundary<float> mirror_boundary(BoundaryKind);
 template Boundary<double> mirror_boundary(BoundaryKind);
 template Boundary<float> fixed_boundary(const Boundary<float>&);

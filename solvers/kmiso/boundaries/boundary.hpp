@@ -62,6 +62,11 @@ using Boundary = std::function<void(const BoundaryTask<Real>&)>;
 template <class Real>
 using BoundaryMaker = std::function<Boundary<Real>(const Site&, Face)>;
 
+/// Sets each component of a slab to its image, with this sign.
+template <class Real>
+void mirror_all(const ExecutionSpace& space, const GhostSlab& slab, const Field<Real>& field,
+                int sign);
+
 /// For each kind but `fixed`. That of `outflow` serves any field.
 template <class Real>
 Boundary<Real> mirror_boundary(BoundaryKind kind);

@@ -7,9 +7,6 @@
 namespace kmiso::detail {
 namespace {
 
-/// Rounded down.
-int periods_in(int index, int period) { return (index - (index < 0 ? period - 1 : 0)) / period; }
-
 void add_tap(Taps& taps, int cell, double weight) {
   taps.cells[taps.count] = cell;
   taps.weights[taps.count++] = weight;

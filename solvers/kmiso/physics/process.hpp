@@ -91,7 +91,7 @@ struct ProcessPlan {
 /// The size of one component of a block's fields.
 template <class Real>
 double component_bytes(const Decomposition& block) {
-  const Layout layout(block.cells(), block.ghosts(), sizeof(Real));
+  const Layout layout = layout_of<Real>(block);
   return static_cast<double>(layout.component_stride()) * sizeof(Real);
 }
 

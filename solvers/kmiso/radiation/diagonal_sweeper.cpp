@@ -1,6 +1,7 @@
 #include "kmiso/radiation/diagonal_sweeper.hpp"
 
 #include "kmiso/core/loops.hpp"
+#include "kmiso/core/site.hpp"
 #include "kmiso/radiation/characteristic.hpp"
 
 namespace kmiso::detail {
@@ -139,10 +140,6 @@ struct DiagonalKernel {
   }
 };
 
-Layout layout_of(const Decomposition& block) {
-  return {block.cells(), block.ghosts(), sizeof(double)};
-}
-
 }  // namespace
 
 template <class Real>
@@ -150,7 +147,7 @@ std::int64_t DiagonalSweeper<Real>::buffer_size(const Decomposition& block,
                                                 const std::vector<Ray>& rays) {
   std::array<std::int64_t, 8> counts{};
   for (const Ray& ray : rays) ++counts[octant_of(ray)];
-  const Layout layout = layout_of(block);
+  const Layout layout = layout_of<double>(block);
   return kept_diagonals * std::ranges::max(counts) *
          node_box(layout).with(sweep_axes(layout).z, 0, 1).size();
 }
@@ -161,7 +158,7 @@ DiagonalSweeper<Real>::DiagonalSweeper(const ExecutionSpace& space, const Decomp
     : space_(space),
       buffer_(Kokkos::view_alloc(space, std::string("kmiso::transfer::diagonals")),
               buffer_size(block, rays)) {
-  const Vec3<int> axes = sweep_axes(layout_of(block));
+  const Vec3<int> axes = sweep_axes(layout_of<double>(block));
   std::vector<Plan> plans;
   for (int octant = 0; octant < 8; ++octant) {
     for (int n = 0; n < std::ssize(rays); ++n) {

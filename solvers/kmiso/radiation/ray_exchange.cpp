@@ -42,7 +42,7 @@ struct Copy {
 
 template <class Real>
 std::int64_t RayExchange<Real>::size(const Decomposition& block, std::int64_t rays, int bands) {
-  const Box nodes = node_box(Layout(block.cells(), block.ghosts(), sizeof(Real)));
+  const Box nodes = node_box(layout_of<Real>(block));
   const int messages = block.ranks() == RankLayout{1, 1, 1} ? 1 : 2;
   std::int64_t total = 0;
   for (int axis = 0; axis < 3; ++axis) {

@@ -5,6 +5,7 @@
 
 #include "kmiso/core/error.hpp"
 #include "kmiso/core/packed_loops.hpp"
+#include "kmiso/core/site.hpp"
 #include "kmiso/radiation/sweep_kernels.hpp"
 
 namespace kmiso::detail {
@@ -28,7 +29,7 @@ int marching_axis(const Grid& grid, const Ray& ray) {
 }
 
 std::vector<RayFamily> families_of(const Decomposition& block, const std::vector<Ray>& rays) {
-  const Layout layout(block.cells(), block.ghosts(), sizeof(double));
+  const Layout layout = layout_of<double>(block);
   const Box nodes = node_box(layout);
   std::vector<RayFamily> families;
   for (int order = 0; order < layout.dimensions(); ++order) {

@@ -41,11 +41,6 @@ const TransferSettings& checked(const TransferSettings& settings) {
   return settings;
 }
 
-template <class Real>
-Layout layout_of(const Decomposition& block) {
-  return {block.cells(), block.ghosts(), sizeof(Real)};
-}
-
 }  // namespace
 
 template <class Real>

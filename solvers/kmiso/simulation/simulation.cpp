@@ -62,7 +62,7 @@ class Simulation<Real>::Engine {
         most_seconds_(config.has("time.max_wall_seconds")
                           ? config.get<double>("time.max_wall_seconds")
                           : HUGE_VAL) {
-    const Layout layout(block.cells(), block.ghosts(), sizeof(Real));
+    const Layout layout = layout_of<Real>(block);
     const ProfilingRegion region("kmiso::start");
     notes.insert(notes.end(), placement.cautions.begin(), placement.cautions.end());
     const auto first_ranks_need = [&](const Grid& grid) {

@@ -74,7 +74,7 @@ template <class Real>
 MemoryNeed Stepper<Real>::memory_need(const Config& config, const Problem<Real>& problem,
                                       const Decomposition& block) {
   const auto& parts = problem.parts();
-  const Layout layout(block.cells(), block.ghosts(), sizeof(Real));
+  const Layout layout = layout_of<Real>(block);
   const int backgrounds = parts.has_background_field() ? 1 : 0;
   const int components = (1 + backgrounds + scheme_traits(config).work_states) *
                              (parts.has_gas_law() ? slot::count_with_gas : slot::count) +

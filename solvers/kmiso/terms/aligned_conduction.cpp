@@ -40,18 +40,6 @@ struct Extremes {
   }
 };
 
-/// The paths of a cell and its image then cancel on the face.
-template <class Real>
-struct Insulate {
-  GhostSlab slab;
-  FieldSpan<Real> paths;
-
-  KOKKOS_INLINE_FUNCTION void operator()(int c, int i, int j, int k) const {
-    const auto [x, y, z] = slab.image(i, j, k);
-    paths(c, i, j, k) = -paths(c, x, y, z);
-  }
-};
-
 /// The first-order Runge-Kutta-Legendre method (Meyer, Balsara & Aslam 2014), whose s stages span
 /// s(s + 1)/2 Euler steps. A super-step that makes a new extreme is taken again, shorter.
 template <class Real>
@@ -79,9 +67,8 @@ class AlignedConduction final : public Process<Real> {
     for (int face = 0; face < 6; ++face) {
       if (is_fixed[face]) energy_ghosts_.set(face, fixed_boundary<Real>(nullptr));
       path_ghosts_.set(face, [insulates = !is_fixed[face]](const BoundaryTask<Real>& task) {
-        if (!insulates) return;
-        for_each("kmiso::conduction::insulate", task.space, task.slab.cells,
-                 task.state.components(), Insulate<Real>{task.slab, task.state.span()});
+        // The paths of a cell and its image then cancel on the face.
+        if (insulates) mirror_all(task.space, task.slab, task.state, -1);
       });
     }
   }

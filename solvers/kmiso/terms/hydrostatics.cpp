@@ -11,7 +11,7 @@ namespace kmiso::detail {
 namespace {
 
 /// A stencil reads a whole pack and its reach beyond either end.
-constexpr int margin = 32;
+constexpr int margin = Metric::margin;
 /// Of the weight. More than truncation would be a fault of the column.
 constexpr double most_imbalance = 0.05;
 /// In a cell. Waves grow without end on a coarser grid.

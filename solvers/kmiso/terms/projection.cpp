@@ -1,5 +1,6 @@
 #include "kmiso/terms/projection.hpp"
 
+#include "kmiso/boundaries/boundary.hpp"
 #include "kmiso/core/geometry.hpp"
 #include "kmiso/core/halo.hpp"
 #include "kmiso/terms/elliptic_keys.hpp"
@@ -64,19 +65,6 @@ struct Divergence {
   }
 };
 
-struct Mirror {
-  FieldSpan<double> values;
-  int axis;
-  int index_sum;
-  double sign;
-
-  KOKKOS_INLINE_FUNCTION void operator()(int i, int j, int k) const {
-    const Vec3<int> ghost{i, j, k};
-    const auto [x, y, z] = with_component(ghost, axis, index_sum - component(ghost, axis));
-    values(0, i, j, k) = sign * values(0, x, y, z);
-  }
-};
-
 /// Copies the magnetic field, and sums its squares.
 template <class Real>
 struct TakeField {
@@ -113,7 +101,7 @@ class Projection final : public Process<Real> {
         is_at_start_(context.config.get<bool>("projection.at_start")),
         interval_(context.config.get<std::int64_t>("projection.steps")),
         normal_signs_(normal_signs),
-        layout_(site_.block.cells(), site_.block.ghosts(), sizeof(double)),
+        layout_(layout_of<double>(site_.block)),
         difference_(site_.block, layout_),
         halo_(site_.space, site_.ranks, site_.block, layout_, 1, settings_.halo_path),
         gradients_(site_, layout_),
@@ -171,9 +159,8 @@ class Projection final : public Process<Real> {
     halo_.exchange(field, axis);
     for (const Side side : {Side::lower, Side::upper}) {
       if (layout_.ghosts(axis) == 0 || site_.block.neighbour(axis, side)) continue;
-      for_each("kmiso::projection::mirror", site_.space, ghost_slab(layout_, axis, side),
-               Mirror{field.span(), axis, side == Side::lower ? -1 : 2 * layout_.cells(axis) - 1,
-                      1.0 * parity * normal_signs_[axis][static_cast<int>(side)]});
+      mirror_all(site_.space, GhostSlab(layout_, axis, side), field,
+                 parity * normal_signs_[axis][static_cast<int>(side)]);
     }
   }
 

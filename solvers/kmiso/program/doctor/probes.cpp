@@ -7,6 +7,7 @@
 
 #include "kmiso/core/geometry.hpp"
 #include "kmiso/core/halo.hpp"
+#include "kmiso/core/site.hpp"
 #include "kmiso/core/triad.hpp"
 
 namespace kmiso::program {
@@ -73,8 +74,7 @@ struct NumberedBlock {
   NumberedBlock(const ExecutionSpace& space, int ranks, int rank)
       : grid{{{{33, 0, 1, true}, {18, 0, 1, true}, {7 * ranks, 0, 1, true}}}},
         block(grid, {1, 1, ranks}, rank, 2),
-        field("kmiso::doctor::field", space, Layout(block.cells(), block.ghosts(), sizeof(double)),
-              1),
+        field("kmiso::doctor::field", space, layout_of<double>(block), 1),
         number{Geometry(block), {grid[0].cells, grid[1].cells, grid[2].cells}} {
     number_cells(space, field, number);
   }
