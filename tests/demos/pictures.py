@@ -186,8 +186,8 @@ def rhd3d_photosphere(run):
 
 
 def mhd3d_boris_magnetosphere(run):
-    """The Alfvén speed, which is largest near the planet and in the empty lobes, is capped a little
-    above the speed of the wind."""
+    """The Alfvén speed, which is largest near the planet and in the empty lobes, is capped at 2.6
+    times the speed of the wind."""
     return mhd3d_magnetosphere(run)
 
 
