@@ -15,6 +15,7 @@ kmiso_add_library(kmiso_core core kmiso_core
   kmiso/core/placement.cpp
   kmiso/core/profile.cpp
   kmiso/core/runtime.cpp
+  kmiso/core/shared_memory.cpp
   kmiso/core/triad.cpp)
 kmiso_add_host_part(kmiso_core_host kmiso_core
   kmiso/core/communicator.cpp
@@ -27,6 +28,7 @@ kmiso_add_host_part(kmiso_core_host kmiso_core
   kmiso/core/grid.cpp
   kmiso/core/hdf5_file.cpp
   kmiso/core/host.cpp
+  kmiso/core/mailboxes.cpp
   kmiso/core/plug_in.cpp
   kmiso/core/shared_file.cpp
   kmiso/core/stretching.cpp)

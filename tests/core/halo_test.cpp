@@ -5,6 +5,7 @@
 #include "../cells.hpp"
 #include "../rank_layouts.hpp"
 #include "kmiso/core/error.hpp"
+#include "kmiso/core/site.hpp"
 
 namespace kmiso {
 namespace {
@@ -21,26 +22,28 @@ float code_of(const Decomposition& block, int component, std::array<int, 3> cell
   return static_cast<float>(code);
 }
 
-void expect_valid_ghosts(const Communicator& ranks, const Decomposition& block) {
+/// Sets each interior cell to its code plus a number, and counts the ghost cells that then differ.
+int wrong_after_exchange(const Halo<float>& halo, const Decomposition& block,
+                         const Field<float>& field, int number) {
   const ExecutionSpace space;
-  const Layout layout(block.cells(), block.ghosts(), sizeof(float));
-  const Field<float> field("field", space, layout, 2);
+  const auto value = [&](int c, int i, int j, int k) {
+    const float code = code_of(block, c, {i, j, k});
+    return code < 0 ? code : code + static_cast<float>(number);
+  };
   const auto before = field.to_host(space);
   Kokkos::deep_copy(before.storage(), -1);
-  test::visit_cells(layout.interior(), [&](int i, int j, int k) {
-    for (int c = 0; c < 2; ++c) before.span()(c, i, j, k) = code_of(block, c, {i, j, k});
+  test::visit_cells(field.layout().interior(), [&](int i, int j, int k) {
+    for (int c = 0; c < field.components(); ++c) before.span()(c, i, j, k) = value(c, i, j, k);
   });
   Kokkos::deep_copy(field.storage(), before.storage());
-
-  const Halo<float> halo(space, ranks, block, layout, 2);
   halo.exchange(field);
   const auto after = field.to_host(space);
   int wrong = 0;
-  test::visit_cells(layout.with_ghosts(), [&](int i, int j, int k) {
-    for (int c = 0; c < 2; ++c)
-      wrong += after.span()(c, i, j, k) != code_of(block, c, {i, j, k}) ? 1 : 0;
+  test::visit_cells(field.layout().with_ghosts(), [&](int i, int j, int k) {
+    for (int c = 0; c < field.components(); ++c)
+      wrong += after.span()(c, i, j, k) != value(c, i, j, k) ? 1 : 0;
   });
-  EXPECT_EQ(wrong, 0) << testing::PrintToString(block.ranks());
+  return wrong;
 }
 
 TEST(HaloOnRanks, FillsFacesEdgesAndCorners) {
@@ -52,11 +55,46 @@ TEST(HaloOnRanks, FillsFacesEdgesAndCorners) {
           {{{cells[0], 0, 1, true}, {cells[1], 0, 1, y_periodic}, {cells[2], 0, 1, true}}}};
       for (const RankLayout& layout : test::all_rank_layouts(grid, ranks.size())) {
         for (const int ghost_width : {2, 3}) {
-          expect_valid_ghosts(ranks, Decomposition(grid, layout, ranks.rank(), ghost_width));
+          const Decomposition block(grid, layout, ranks.rank(), ghost_width);
+          const Field<float> field("field", ExecutionSpace(), layout_of<float>(block), 2);
+          const Halo<float> halo(ExecutionSpace(), ranks, block, field.layout(), 2);
+          EXPECT_EQ(wrong_after_exchange(halo, block, field, 0), 0)
+              << testing::PrintToString(layout);
         }
       }
     }
   }
+}
+
+TEST(HaloOnRanks, GivesEachExchangeItsOwnLargeMessages) {
+  const Communicator ranks(MPI_COMM_WORLD);
+  const Grid grid{{{{30, 0, 1, true}, {29, 0, 1, false}, {31, 0, 1, true}}}};
+  for (const RankLayout& cuts : test::all_rank_layouts(grid, ranks.size())) {
+    const Decomposition block(grid, cuts, ranks.rank(), 2);
+    const Field<float> field("field", ExecutionSpace(), layout_of<float>(block), 1);
+    for (const HaloPath path : {HaloPath::host, HaloPath::shared}) {
+      const Halo<float> halo(ExecutionSpace(), ranks, block, field.layout(), 12, path);
+      for (int turn = 0; turn < 4; ++turn)
+        EXPECT_EQ(wrong_after_exchange(halo, block, field, turn), 0);
+    }
+  }
+}
+
+TEST(SharedMemory, ReachesOnlyThoseWhoOpenItInTime) {
+  detail::SharedMemory own(4096);
+  if (own.data() == nullptr) GTEST_SKIP() << "this host has no room for shared memory";
+  const std::string name = own.name();
+  const detail::SharedMemory other(name, 4096);
+  own.drop_name();
+  EXPECT_EQ(detail::SharedMemory(name, 4096).data(), nullptr);
+  EXPECT_EQ(detail::SharedMemory(std::size_t{1} << 50).name(), "");
+  ASSERT_NE(other.data(), nullptr);
+  const Kokkos::View<std::byte*, MemorySpace> written(own.data(), 1);
+  Kokkos::deep_copy(written, std::byte{7});
+  std::byte read{};
+  Kokkos::deep_copy(Kokkos::View<std::byte*, Kokkos::HostSpace>(&read, 1),
+                    Kokkos::View<std::byte*, MemorySpace>(other.data(), 1));
+  EXPECT_EQ(read, std::byte{7});
 }
 
 TEST(CommunicatorOnRanks, SharesOneRanksError) {

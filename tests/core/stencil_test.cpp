@@ -6,6 +6,7 @@
 
 #include "../cells.hpp"
 #include "kmiso/core/field.hpp"
+#include "kmiso/core/host.hpp"
 
 namespace kmiso {
 namespace {
@@ -85,6 +86,28 @@ void expect_exact_derivatives(const Layout& layout) {
   expect_exact_derivative<Stencil::centred, 0, Last>(layout);
   expect_exact_derivative<Stencil::faces, 0, Last>(layout);
   expect_exact_derivative<Stencil::faces, Last, Last>(layout);
+}
+
+struct Halve {
+  double* values;
+
+  template <class T>
+  KOKKOS_INLINE_FUNCTION T operator()(const Cell& cell) const {
+    simd::store(values + cell.offset, simd::all<T>(std::numeric_limits<double>::min()) /
+                                          simd::load<T>(values + cell.offset));
+    return T{};
+  }
+};
+
+TEST(Stencils, MakeNoSubnormalsOnX86AndLeaveTheCallersArithmeticAlone) {
+  const ExecutionSpace space;
+  const Field<double> field("field", space, Layout({8, 1, 1}, {2, 0, 0}, sizeof(double)), 1);
+  Kokkos::deep_copy(field.storage(), 2);
+  for_each_pack("halve", space, field.layout(), Halve{field.origin(0)}, Peak<double>(space));
+  const volatile double least = std::numeric_limits<double>::min();
+  EXPECT_GT(least / 2, 0);
+  const bool flushes = !on_device && host::architecture() == "x86_64";
+  EXPECT_EQ(field.to_host(space).span()(0, 3, 0, 0), flushes ? 0 : least / 2);
 }
 
 TEST(Stencils, AreExactOnRandomShapesAlongAnyAxes) {

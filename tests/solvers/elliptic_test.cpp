@@ -233,6 +233,15 @@ TEST(EllipticOnRanks, TakesFewIterationsHoweverTheAxesAreStretched) {
   }
 }
 
+TEST(Elliptic, NeedsLittleMoreMemoryOnARankAsTheRanksGrowInNumber) {
+  const auto bytes = [](int side) {
+    const GridAxis axis{128 * side, 0, 1, true};
+    return EllipticSolver::bytes({{{axis, axis, axis}}, {side, side, side}, 0, 1});
+  };
+  // Each halving of the ranks adds two tiny levels.
+  EXPECT_LT(bytes(64), 1.01 * bytes(2));
+}
+
 TEST(Elliptic, ConvergesInAPeriodicBoxOfVeryFlatCells) {
   for (const int count : {63, 64, 65, 67}) {
     Rig rig({{{{count, 0, 1, true}, {count, 0, 1e-5, true}, {}}}});

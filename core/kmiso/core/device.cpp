@@ -57,6 +57,22 @@ double free_device_bytes() {
   return static_cast<double>(free);
 }
 
+void* detail::show_to_kernels(void* on_host, std::size_t bytes) {
+  void* address = nullptr;
+  if (cudaHostRegister(on_host, bytes, cudaHostRegisterMapped) == cudaSuccess) {
+    cudaHostGetDevicePointer(&address, on_host, 0);
+  } else {
+    // Kokkos would take the error for one of its own.
+    cudaGetLastError();
+  }
+  return address;
+}
+
+void detail::hide_from_kernels(void* on_host) {
+  cudaDeviceSynchronize();
+  cudaHostUnregister(on_host);
+}
+
 int detail::choose_device(int rank_on_host) {
   CudaFacts facts;
   facts.built_capability = built_capability;
@@ -96,6 +112,11 @@ std::string detail::wait_for_device(const ExecutionSpace& space) {
 }
 
 #else
+
+void* detail::show_to_kernels(void* on_host, std::size_t /*bytes*/) {
+  return on_device ? nullptr : on_host;
+}
+void detail::hide_from_kernels(void* /*on_host*/) {}
 
 int detail::choose_device(int /*rank_on_host*/) { return -1; }
 

@@ -30,6 +30,11 @@ namespace detail {
 /// that to Kokkos. Throws a RunError with cause and cure if the build cannot run here.
 int choose_device(int rank_on_host);
 
+/// The address at which kernels can then reach some host memory, or null if they cannot.
+void* show_to_kernels(void* on_host, std::size_t bytes);
+/// Undoes that, when all kernels have ended.
+void hide_from_kernels(void* on_host);
+
 /// Waits for the kernels of `space`, and returns the device's error, or "".
 std::string wait_for_device(const ExecutionSpace& space);
 

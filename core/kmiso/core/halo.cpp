@@ -13,9 +13,18 @@ namespace {
 /// The messages for the lower and the upper neighbour; null where there is none.
 template <class Real>
 struct Messages {
-  Real* lower;
-  Real* upper;
+  Real* lower = nullptr;
+  Real* upper = nullptr;
+
+  Real*& of(int side) { return side == 0 ? lower : upper; }
 };
+
+Box with_whole_rows(const Box& slab, const Layout& layout, int axis) {
+  const int along = layout.axis_of(0);
+  return axis == along
+             ? slab
+             : slab.with(along, -layout.row_margin(), layout.cells(along) + layout.row_margin());
+}
 
 /// The cells of one axis' exchange, as offsets from the lower ghost slab.
 template <class Real>
@@ -23,6 +32,7 @@ class Slabs {
  public:
   Slabs(const Field<Real>& field, int axis)
       : lower_ghosts_(ghost_slab(field.layout(), axis, Side::lower)),
+        wrapped_(with_whole_rows(lower_ghosts_, field.layout(), axis)),
         components_(field.components()),
         values_(field.span()),
         ghost_width_(field.layout().ghosts(axis) * field.layout().stride(axis)),
@@ -34,7 +44,7 @@ class Slabs {
   void wrap(const ExecutionSpace& space) const {
     declare_traffic(2 * bytes());
     for_each(
-        "kmiso::halo::wrap", space, lower_ghosts_, components_,
+        "kmiso::halo::wrap", space, wrapped_, components_,
         KOKKOS_CLASS_LAMBDA(int c, int i, int j, int k) {
           Real* const ghost = &values_(c, i, j, k);
           ghost[0] = ghost[period_];
@@ -78,6 +88,7 @@ class Slabs {
   }
 
   Box lower_ghosts_;
+  Box wrapped_;
   int components_;
   FieldSpan<Real> values_;
   std::int64_t ghost_width_;
@@ -85,6 +96,8 @@ class Slabs {
 };
 
 constexpr int messages_per_axis = 4;
+/// MPI copies a smaller message in little more time than it takes to announce it.
+constexpr std::size_t least_shared_bytes = 1 << 15;
 
 }  // namespace
 
@@ -115,6 +128,13 @@ Halo<Real>::Halo(const ExecutionSpace& space, const Communicator& ranks, const D
     throw InputError("a block's face is too large for one MPI message: use more ranks");
   }
   buffer_ = MessageBuffer<Real>("kmiso::halo::buffer", space, size, choose_path(path));
+  if (choose_path(path) != HaloPath::shared) return;
+  mailboxes_ = std::make_shared<typename decltype(mailboxes_)::element_type>();
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t bytes =
+        ghost_slab(layout, axis, Side::lower).size() * components * sizeof(Real);
+    mailbox_bytes_[axis] = bytes < least_shared_bytes ? 0 : bytes;
+  }
 }
 
 template <class Real>
@@ -126,32 +146,44 @@ void Halo<Real>::exchange(const Field<Real>& field, int axis) const {
   if (block_.ranks()[axis] == 1) return slabs.wrap(space_);
 
   const std::int64_t size = slabs.size();
-  if (messages_per_axis * size > buffer_.size()) {
+  if (messages_per_axis * size > buffer_.size() ||
+      (mailbox_bytes_[axis] > 0 && size * sizeof(Real) > mailbox_bytes_[axis])) {
     throw std::logic_error("a field is larger than those that its Halo was made for");
   }
-  Real* const buffer = buffer_.data();
-  const auto messages = [&](Real* first) {
-    return Messages<Real>{below ? first : nullptr, above ? first + size : nullptr};
-  };
-  const Messages<Real> out = messages(buffer);
-  const Messages<Real> in = messages(buffer + 2 * size);
+  const std::array neighbours = {below, above};
+  detail::Mailboxes* mailboxes = nullptr;
+  if (mailbox_bytes_[axis] > 0) {
+    auto& own = (*mailboxes_)[axis];
+    mailboxes = own ? &*own : &own.emplace(ranks_, neighbours, mailbox_bytes_[axis]);
+    mailboxes->next_turn();
+  }
+  const auto in_buffer = [&](int message) { return buffer_.data() + message * size; };
+  Messages<Real> out;
+  Messages<Real> in;
+  for (int side = 0; side < 2; ++side) {
+    if (!neighbours[side]) continue;
+    const auto either = [&](void* shared, int message) {
+      return shared != nullptr ? static_cast<Real*>(shared) : in_buffer(message);
+    };
+    out.of(side) = either(mailboxes != nullptr ? mailboxes->outgoing(side) : nullptr, side);
+    in.of(side) = either(mailboxes != nullptr ? mailboxes->incoming(side) : nullptr, 2 + side);
+  }
   slabs.pack(space_, out);
-  // This also ends the last unpacking, before MPI overwrites its messages.
+  // This also ends the last unpacking, before its messages are overwritten.
   fence("kmiso::halo::before_mpi", space_);
 
   MPI_Datatype type = mpi_type<Real>();
   const int count = static_cast<int>(size);
-  constexpr int upward = 0;
-  constexpr int downward = 1;
   MPI_Request requests[messages_per_axis];
   int posted = 0;
-  if (below) {
-    MPI_Irecv(in.lower, count, type, *below, upward, ranks_.handle(), &requests[posted++]);
-    MPI_Isend(out.lower, count, type, *below, downward, ranks_.handle(), &requests[posted++]);
-  }
-  if (above) {
-    MPI_Irecv(in.upper, count, type, *above, downward, ranks_.handle(), &requests[posted++]);
-    MPI_Isend(out.upper, count, type, *above, upward, ranks_.handle(), &requests[posted++]);
+  for (int side = 0; side < 2; ++side) {
+    const std::optional<int> other = neighbours[side];
+    if (!other) continue;
+    // A message's tag is the side by which it leaves.
+    MPI_Irecv(in_buffer(2 + side), count, type, *other, 1 - side, ranks_.handle(),
+              &requests[posted++]);
+    MPI_Isend(in_buffer(side), out.of(side) == in_buffer(side) ? count : 0, type, *other, side,
+              ranks_.handle(), &requests[posted++]);
   }
   {
     declare_traffic(slabs.bytes(out));

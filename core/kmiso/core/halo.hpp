@@ -1,8 +1,11 @@
 #pragma once
 
+#include <memory>
+
 #include "kmiso/core/communicator.hpp"
 #include "kmiso/core/decomposition.hpp"
 #include "kmiso/core/field.hpp"
+#include "kmiso/core/mailboxes.hpp"
 #include "kmiso/core/message_buffer.hpp"
 
 namespace kmiso {
@@ -23,7 +26,8 @@ class Halo {
   void exchange(const Field<Real>& field, int axis) const;
   void exchange(const Field<Real>& field) const;
 
-  /// The number of values in the buffers.
+  /// The number of values in the buffers. Those that neighbours share take as many again for each
+  /// split axis.
   static std::int64_t buffer_size(const Decomposition& block, const Layout& layout, int components);
 
  private:
@@ -31,6 +35,9 @@ class Halo {
   const Communicator& ranks_;
   Decomposition block_;
   MessageBuffer<Real> buffer_;
+  /// Those of an axis are made at its first exchange, since that needs the neighbours.
+  std::shared_ptr<std::array<std::optional<detail::Mailboxes>, 3>> mailboxes_;
+  std::array<std::size_t, 3> mailbox_bytes_{};
 };
 
 extern template class Halo<float>;

@@ -6,6 +6,7 @@ namespace kmiso {
 namespace {
 
 constexpr int cache_line_bytes = on_device ? 128 : 64;
+constexpr int sector_bytes = 32;
 
 std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
   return (value + multiple - 1) / multiple * multiple;
@@ -30,6 +31,11 @@ Layout::Layout(const std::array<int, 3>& cells, const std::array<int, 3>& ghosts
       origin_ += ghosts[axis] * strides_[axis];
     }
   }
+  // A GPU must read a sector before it writes a part of it.
+  const auto room = static_cast<int>(strides_[order_[1]] - cells[order_[0]]);
+  row_margin_ =
+      std::max(ghosts[order_[0]],
+               on_device && !is_checked ? std::min(sector_bytes / value_bytes, room / 2) : 0);
   // Stencils read whole packs, up to one pack and a ghost width beyond either end of a row.
   const std::int64_t slack = round_up(line + ghosts[order_[0]], line);
   origin_ += slack;

@@ -30,6 +30,8 @@ class Layout {
 
   std::int64_t stride(int axis) const { return strides_[axis]; }
   std::int64_t component_stride() const { return component_stride_; }
+  /// How many cells beyond each end of a row a GPU may write, to fill whole sectors of its memory.
+  int row_margin() const { return row_margin_; }
   /// The offset of cell (0, 0, 0) within a component.
   std::int64_t origin() const { return origin_; }
 
@@ -41,6 +43,7 @@ class Layout {
   std::int64_t component_stride_ = 0;
   std::int64_t origin_ = 0;
   int dimensions_ = 0;
+  int row_margin_ = 0;
 };
 
 }  // namespace kmiso

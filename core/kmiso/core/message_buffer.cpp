@@ -29,13 +29,14 @@ HaloPath choose_path(HaloPath wanted) {
         "Leave the key out, or build with a GPU-aware MPI");
   }
   if (wanted != HaloPath::automatic) return wanted;
-  return takes == true ? HaloPath::device : HaloPath::host;
+  return takes == true ? HaloPath::device : HaloPath::shared;
 }
 
 HaloPath read_halo_path(const Config& config) {
   const auto name = config.get<std::string>("mpi.halo_path");
   return choose_path(name == "host"     ? HaloPath::host
                      : name == "device" ? HaloPath::device
+                     : name == "shared" ? HaloPath::shared
                                         : HaloPath::automatic);
 }
 

@@ -13,11 +13,11 @@ namespace kmiso {
 /// What MPI says of the pointers of this build's GPU; nothing if it cannot be asked.
 std::optional<bool> mpi_takes_device_memory();
 
-/// The memory in which halos go to MPI.
-enum class HaloPath { automatic, host, device };
+/// The memory in which halos go to MPI. With `shared`, neighbours on one host read each other's.
+enum class HaloPath { automatic, host, device, shared };
 
-/// `automatic` becomes `device` only if MPI says that it takes that. Throws InputError if `device`
-/// is wanted and MPI says that it does not.
+/// `automatic` becomes `device` only if MPI says that it takes that, and else `shared`. Throws
+/// InputError if `device` is wanted and MPI says that it does not.
 HaloPath choose_path(HaloPath wanted);
 
 /// The path that the key `mpi.halo_path` chooses.
@@ -33,7 +33,7 @@ template <class Real>
 class MessageBuffer {
  public:
   MessageBuffer() = default;
-  /// `path` is `host` or `device`.
+  /// `path` is not `automatic`.
   MessageBuffer(const std::string& label, const ExecutionSpace& space, std::int64_t size,
                 HaloPath path) {
     if (path == HaloPath::device) {

@@ -82,6 +82,10 @@ KOKKOS_FORCEINLINE_FUNCTION T positive_part(T value) {
 #ifdef __CUDA_ARCH__
   // A GPU's maximum of doubles takes twice the instructions of a look at the sign bit.
   if constexpr (std::is_same_v<T, double>) return __double2hiint(value) < 0 ? 0.0 : value;
+#elif KMISO_PACK_BYTES == 32
+  // GCC would compare and mask.
+  if constexpr (std::is_same_v<T, Pack<double>>) return _mm256_max_pd(value, T{});
+  if constexpr (std::is_same_v<T, Pack<float>>) return _mm256_max_ps(value, T{});
 #endif
   return max(value, T{});
 }
@@ -222,15 +226,57 @@ KOKKOS_FORCEINLINE_FUNCTION bool all_less(T a, T b) {
 #endif
 }
 
-/// The last lane of `before`, followed by all but the last of `value`.
-template <Vector T>
-KOKKOS_FORCEINLINE_FUNCTION T shift_in(T before, T value) {
+/// The lanes from `first` on, of two packs end to end. It is one instruction for a constant.
+template <Vector T, int First = 0>
+KOKKOS_FORCEINLINE_FUNCTION T lanes_from(T one, T next, int first) {
+  if constexpr (First < width<T>) {
+    if (first > First) return lanes_from<T, First + 1>(one, next, first);
+  }
   return [&]<int... Index>(std::integer_sequence<int, Index...>) {
-    return __builtin_shufflevector(before, value, (width<T> - 1 + Index)...);
+    return __builtin_shufflevector(one, next, (First + Index)...);
   }
   (std::make_integer_sequence<int, width<T>>{});
 }
 
 #endif
+
+/// As `load`, for a value that is not worth a place in the caches.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T load_once(const Lane<T>* source) {
+#ifdef __CUDA_ARCH__
+  return __ldcs(source);
+#else
+  return load<T>(source);
+#endif
+}
+
+/// True if `stream` spares a CPU the reading of the cache line that it writes.
+#if KMISO_PACK_BYTES == 64
+inline constexpr bool streams_whole_lines = true;
+#else
+inline constexpr bool streams_whole_lines = false;
+#endif
+
+/// As `store`, past the caches and to an aligned address. `finish_streams` must follow.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void stream(Lane<T>* target, T value) {
+#ifdef __CUDA_ARCH__
+  __stcs(target, value);
+#else
+#if KMISO_PACK_BYTES == 64
+  if constexpr (Vector<T>)
+    return _mm512_stream_si512(reinterpret_cast<__m512i*>(target),
+                               reinterpret_cast<__m512i>(value));
+#endif
+  store(target, value);
+#endif
+}
+
+/// Lets other threads see what this one has streamed.
+inline void finish_streams() {
+#if KMISO_PACK_BYTES == 64
+  _mm_sfence();
+#endif
+}
 
 }  // namespace kmiso::simd

@@ -7,6 +7,10 @@
 #include "kmiso/core/loops.hpp"
 #include "kmiso/core/values.hpp"
 
+#ifdef KMISO_PACK_BYTES
+#include "kmiso/core/subnormals.hpp"
+#endif
+
 namespace kmiso {
 namespace detail {
 
@@ -30,10 +34,10 @@ struct PackedLoop {
   int along;
   Body body;
 
-  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t item) const { run(*this, item); }
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t item) const { run_item(item); }
 
   KOKKOS_INLINE_FUNCTION void operator()(std::int64_t item, Real& largest) const {
-    largest = simd::max(run(*this, item), largest);
+    largest = simd::max(run_item(item), largest);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Vec3<int> cell(int i, int j, int k) const {
@@ -78,6 +82,11 @@ struct PackedLoop {
     return box.end[0];
   }
 
+  Real run_item(std::int64_t item) const {
+    const WithoutSubnormals fast;
+    return run(*this, item);
+  }
+
   // The loop is a copy, so that the compiler knows that no store changes it.
   [[gnu::flatten, gnu::noinline]] static Real run(const PackedLoop loop, std::int64_t item) {
     constexpr int lanes = simd::width<simd::Pack<Real>>;
@@ -96,10 +105,9 @@ struct PackedLoop {
     return largest;
   }
 #else
-  KOKKOS_FORCEINLINE_FUNCTION static Real run(const PackedLoop& loop, std::int64_t item) {
+  KOKKOS_FORCEINLINE_FUNCTION Real run_item(std::int64_t item) const {
     Real largest = 0;
-    loop.cells.template walk<false>(
-        item, [&](int, int i, int j, int k) { loop.visit(i, j, k, largest); });
+    cells.template walk<false>(item, [&](int, int i, int j, int k) { visit(i, j, k, largest); });
     return largest;
   }
 #endif

@@ -12,6 +12,7 @@
 //   face<T, Axis>(points, cell)  if faces: the flux above a cell, amid 2·reach points
 //   weight<T, Axis>(cell)        the factor of that axis' difference in the sum
 //   finish(cell, sum)            stores the cell's result, and returns a value for the Peak
+//   finish(cell, sum, point)     optional: the same, given the cell's own point along one axis
 //   prefetch_point(offset), prefetch_finish(offset)   name the memory that these will touch
 #pragma once
 

@@ -87,6 +87,17 @@ algebra::Matrix allocate_matrix(const ExecutionSpace& space, const Layout& layou
   return matrix;
 }
 
+/// For a halo, which takes its neighbours from this and its sizes from a layout.
+Decomposition neighbourhood(const LevelAxes& axes, int rank) {
+  Grid grid;
+  RankLayout blocks{};
+  for (int axis = 0; axis < 3; ++axis) {
+    blocks[axis] = axes[axis].blocks();
+    grid.axes[axis] = {axes[axis].is_active ? 2 * blocks[axis] : 1, 0, 1, axes[axis].is_periodic};
+  }
+  return {grid, blocks, rank, 1};
+}
+
 }  // namespace
 
 Layout layout_of(const LevelAxes& axes) {
@@ -95,14 +106,15 @@ Layout layout_of(const LevelAxes& axes) {
           sizeof(double)};
 }
 
-Level::Level(const Site& site, const LevelAxes& axes, HaloPath path)
-    : space_(site.space),
+Level::Level(const ExecutionSpace& space, const Communicator& ranks, const LevelAxes& axes,
+             HaloPath path)
+    : space_(space),
       axes_(axes),
-      links_(site.space, [&](int axis) { return axes[axis].links(); }),
-      coefficients_(make_vector("kmiso::elliptic::coefficients", site.space, layout_of(axes), 2)),
-      inverse_diagonal_(make_vector("kmiso::elliptic::diagonal", site.space, layout())),
-      matrix_(allocate_matrix(site.space, layout())),
-      halo_(site.space, site.ranks, site.block, layout(), 2, path) {}
+      links_(space, [&](int axis) { return axes[axis].links(); }),
+      coefficients_(make_vector("kmiso::elliptic::coefficients", space, layout_of(axes), 2)),
+      inverse_diagonal_(make_vector("kmiso::elliptic::diagonal", space, layout())),
+      matrix_(allocate_matrix(space, layout())),
+      halo_(space, ranks, neighbourhood(axes, ranks.rank()), layout(), 2, path) {}
 
 void Level::exchange(const Field<double>& field) const {
   for (int axis = 0; axis < 3; ++axis) {

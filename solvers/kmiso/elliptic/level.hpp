@@ -40,7 +40,9 @@ class AxisTables {
 /// is symmetric. It acts on the storage of a field, and has empty rows for all but the interior.
 class Level {
  public:
-  Level(const Site& site, const LevelAxes& axes, HaloPath path);
+  /// `ranks` has one rank for each block of the axes, and must outlive it.
+  Level(const ExecutionSpace& space, const Communicator& ranks, const LevelAxes& axes,
+        HaloPath path);
 
   /// The memory of its matrix and coefficients, in components of its fields.
   static double components(int dimensions) { return 3.5 + 1.5 * (1 + 2 * dimensions); }

@@ -59,10 +59,13 @@ LevelAxis LevelAxis::coarser(double limit) const {
 }
 
 LevelAxis LevelAxis::gathered() const {
-  LevelAxis whole = *this;
-  whole.starts = {0, cells()};
-  whole.place = 0;
-  return whole;
+  int group = 2;
+  while (blocks() % group != 0) ++group;
+  LevelAxis merged = *this;
+  merged.starts.clear();
+  for (int block = 0; block <= blocks(); block += group) merged.starts.push_back(starts[block]);
+  merged.place = place / group;
+  return merged;
 }
 
 double LevelAxis::face(int index) const {

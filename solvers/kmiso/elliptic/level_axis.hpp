@@ -42,7 +42,8 @@ struct LevelAxis {
 
   int cells() const { return static_cast<int>(faces.size()) - 1; }
   int own_cells() const { return starts[place + 1] - starts[place]; }
-  bool is_split() const { return starts.size() > 2; }
+  int blocks() const { return static_cast<int>(starts.size()) - 1; }
+  bool is_split() const { return blocks() > 1; }
   int thinnest_block() const;
   int ghosts() const;
   double spacing() const { return least_width > 0 ? least_width : faces.back() / cells(); }
@@ -50,7 +51,7 @@ struct LevelAxis {
   /// Pairs of cells merge, and belong to the owner of the lower one. An odd last cell stays alone,
   /// and so do those of a stretched axis that are wider than `limit`: they are coupled weakly.
   LevelAxis coarser(double limit) const;
-  /// As one block.
+  /// Neighbouring blocks merge, in the smallest groups that divide their number.
   LevelAxis gathered() const;
 
   /// For each own cell.

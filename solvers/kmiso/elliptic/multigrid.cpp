@@ -21,7 +21,9 @@ double jacobi_weight(int step) {
   return 1 / std::lerp(lowest_damped, highest_damped, (1 + node) / 2);
 }
 
-bool is_split(const LevelAxes& axes) { return std::ranges::any_of(axes, &LevelAxis::is_split); }
+bool gathers(const LevelAxes& fine, const LevelAxes& coarse) {
+  return !std::ranges::equal(fine, coarse, {}, &LevelAxis::blocks, &LevelAxis::blocks);
+}
 
 std::vector<LevelAxes> hierarchy(const LevelAxes& finest) {
   std::vector<LevelAxes> levels = {finest};
@@ -33,12 +35,15 @@ std::vector<LevelAxes> hierarchy(const LevelAxes& finest) {
     if (std::isinf(thinnest)) return levels;
     const double limit = 1.45 * thinnest;
     const auto is_due = [&](const LevelAxis& axis) { return spacing(axis) < limit; };
-    const bool gathers = std::ranges::any_of(axes, [&](const LevelAxis& axis) {
+    const auto is_thin = [&](const LevelAxis& axis) {
       return is_due(axis) && axis.is_split() && axis.thinnest_block() < 4;
-    });
-    for (LevelAxis& axis : axes)
-      axis = gathers ? axis.gathered() : is_due(axis) ? axis.coarser(limit) : axis;
-    if (gathers ||
+    };
+    const bool merges = std::ranges::any_of(axes, is_thin);
+    for (LevelAxis& axis : axes) {
+      if (merges ? is_thin(axis) : is_due(axis))
+        axis = merges ? axis.gathered() : axis.coarser(limit);
+    }
+    if (merges ||
         !std::ranges::equal(axes, levels.back(), {}, &LevelAxis::cells, &LevelAxis::cells))
       levels.push_back(axes);
   }
@@ -148,7 +153,7 @@ void relax(const ExecutionSpace& space, const Level& level, double weight,
                               solution.storage().data()});
 }
 
-/// Between a field and a dense array of the whole level.
+/// Between a field and a dense array of the block that it merges into.
 struct DenseCopy {
   FieldSpan<double> field;
   double* dense;
@@ -176,19 +181,37 @@ double Multigrid::bytes(const LevelAxes& finest) {
 
 Multigrid::Multigrid(const Site& site, const LevelAxes& finest, HaloPath path) : site_(site) {
   const ExecutionSpace& space = site.space;
-  for (const LevelAxes& axes : hierarchy(finest)) {
-    const Level& level = levels_.emplace_back(site, axes, path);
-    if (levels_.size() == 1) continue;
-    const Level& finer = levels_.end()[-2];
+  const std::vector<LevelAxes> all = hierarchy(finest);
+  // These come first, so that no rank waits for one whose memory has run out.
+  std::vector<const Communicator*> fellows = {&site.ranks};
+  std::vector<const Communicator*> groups = {nullptr};
+  for (std::size_t n = 1; n < all.size(); ++n) {
+    int block = 0;
+    int copy = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int group = all[n - 1][axis].blocks() / all[n][axis].blocks();
+      block = block * all[n][axis].blocks() + all[n][axis].place;
+      copy = copy * group + all[n - 1][axis].place % group;
+    }
+    const Communicator& finer = *fellows.back();
+    const bool merges = gathers(all[n - 1], all[n]);
+    groups.push_back(merges ? &communicators_.emplace_back(finer, block) : nullptr);
+    fellows.push_back(merges ? &communicators_.emplace_back(finer, copy) : &finer);
+  }
+  for (std::size_t n = 0; n < all.size(); ++n) {
+    const LevelAxes& axes = all[n];
+    const Level& level = levels_.emplace_back(space, *fellows[n], axes, path);
+    if (n == 0) continue;
+    const Level& finer = levels_[n - 1];
     const LevelAxes& fine = finer.axes();
-    const bool gathers = is_split(fine) && !is_split(axes);
+    const Communicator* const group = groups[n];
     const auto downward = [&](auto make) {
       return AxisTables<Taps>(space, [&](int axis) {
-        return gathers ? std::vector<Taps>() : (axes[axis].*make)(fine[axis]);
+        return group != nullptr ? std::vector<Taps>() : (axes[axis].*make)(fine[axis]);
       });
     };
     descents_.push_back(
-        {gathers,
+        {group,
          {space, [&](int axis) { return fine[axis].interpolation_from(axes[axis]); }},
          downward(&LevelAxis::restriction_from),
          downward(&LevelAxis::means_from),
@@ -197,9 +220,9 @@ Multigrid::Multigrid(const Site& site, const LevelAxes& finest, HaloPath path) :
          make_vector("kmiso::elliptic::product", space, finer.layout()),
          make_vector("kmiso::elliptic::right_side", space, level.layout()),
          make_vector("kmiso::elliptic::correction", space, level.layout())});
-    if (gathers)
-      gathered_ =
-          decltype(gathered_)("kmiso::elliptic::gathered", 2 * level.layout().interior().size());
+    const auto size = static_cast<std::size_t>(2 * level.layout().interior().size());
+    if (group != nullptr && size > gathered_.size())
+      gathered_ = decltype(gathered_)("kmiso::elliptic::gathered", size);
   }
 }
 
@@ -210,14 +233,15 @@ void Multigrid::gather(std::size_t level, const Field<double>& part,
   DenseCopy copy{part.span(), dense.data(), all, {}, false};
   for (int axis = 0; axis < 3; ++axis) {
     const LevelAxis& along = levels_[level].axes()[axis];
-    copy.first[axis] = along.starts[along.place];
+    const LevelAxis& merged = levels_[level + 1].axes()[axis];
+    copy.first[axis] = along.starts[along.place] - merged.starts[merged.place];
   }
   fence("kmiso::elliptic::before_mpi", site_.space);
   std::ranges::fill(dense, 0);
   for_each("kmiso::elliptic::gather", site_.space, part.layout().interior(), part.components(),
            copy);
   fence("kmiso::elliptic::before_mpi", site_.space);
-  site_.ranks.sum(dense);
+  descents_[level].group->sum(dense);
   for_each("kmiso::elliptic::gather", site_.space, all, part.components(),
            DenseCopy{whole.span(), dense.data(), all, {}, true});
 }
@@ -228,8 +252,8 @@ void Multigrid::assemble() const {
     const Descent& descent = descents_[n];
     const Field<double>& fine = levels_[n].coefficients();
     const Field<double>& coarse = levels_[n + 1].coefficients();
-    if (descent.gathers) gather(n, fine, coarse);
-    for (int c = 0; c < 2 && !descent.gathers; ++c) {
+    if (descent.gathers()) gather(n, fine, coarse);
+    for (int c = 0; c < 2 && !descent.gathers(); ++c) {
       resample<2>("kmiso::elliptic::average", site_.space, descent.means, fine.slice(c),
                   coarse.slice(c));
     }
@@ -264,7 +288,7 @@ void Multigrid::cycle(const Field<double>& right_side, const Field<double>& solu
   const std::size_t last = descents_.size();
   for (std::size_t n = 0; n < last; ++n) {
     const Descent& descent = descents_[n];
-    if (descent.gathers) {
+    if (descent.gathers()) {
       gather(n, right_side_at(n), descent.right_side);
       continue;
     }
@@ -278,12 +302,12 @@ void Multigrid::cycle(const Field<double>& right_side, const Field<double>& solu
   relax<true>(space, levels_[last], 1, right_side_at(last), right_side_at(last), solution_at(last));
   for (std::size_t n = last; n-- > 0;) {
     const Descent& descent = descents_[n];
-    if (!descent.gathers)
+    if (!descent.gathers())
       weigh(space, descent.conductivity, descent.solution, descent.solution, false);
     levels_[n + 1].exchange(descent.solution);
     resample<2>("kmiso::elliptic::interpolate", space, descent.interpolation, descent.solution,
-                solution_at(n), descent.gathers ? nullptr : &descent.norms, !descent.gathers);
-    if (!descent.gathers) smooth(n, right_side_at(n), solution_at(n), false);
+                solution_at(n), descent.gathers() ? nullptr : &descent.norms, !descent.gathers());
+    if (!descent.gathers()) smooth(n, right_side_at(n), solution_at(n), false);
   }
 }
 

@@ -25,6 +25,9 @@ class Surroundings {
 
   /// Fills the ghost cells of a state, and the components of any stored gas.
   virtual void fill_ghosts(const Field<Real>& state, double time, GasNeed need) = 0;
+  /// The same, if those along so many storage axes are there already.
+  virtual void fill_later_ghosts(int filled_axes, const Field<Real>& state, double time,
+                                 GasNeed need) = 0;
   /// Fills only the ghost cells, and along only one of x, y and z.
   virtual void fill_ghosts_along(int axis, const Field<Real>& state, double time) = 0;
   /// Fills the ghost cells of any field of up to `slot::count` components, with even mirrors.

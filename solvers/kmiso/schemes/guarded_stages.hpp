@@ -43,27 +43,30 @@ class GuardedStages : public Stages<Real> {
  public:
   GuardedStages(const SchemeContext<Real>& context, const RungeKutta& method)
       : Stages<Real>(context, method), marks_("kmiso::marks", context.space, context.layout, 1) {
-    const Layout& layout = context.layout;
-    judge_.dimensions = layout.dimensions();
-    for (int axis = 0; axis < 3; ++axis) judge_.strides[axis] = layout.stride(layout.axis_of(axis));
     // Kokkos allocates a reduction's scratch memory at its first use, which must not be in a step.
-    apply_floor(result(), result(), false, layout.interior().with(0, 0, 0));
+    apply_floor(result(), result(), false, context.layout.interior().with(0, 0, 0));
   }
 
-  /// Where the step's new state goes. Its ghost cells are undefined.
+  /// Where the step's new state goes. Its ghost cells are as `to` leaves them.
   const Field<Real>& result() const { return this->output(this->last()); }
   const Repairs& repairs() const { return repairs_; }
 
   /// False if no repair can make the step usable.
   bool run_all(const Field<Real>& state, const StepPlan& plan, const Physics& equations) {
-    CheckedEnding<Real> ending{
-        {}, judge_, static_cast<Real>(cleaning_damping(plan, plan.dt)), nullptr};
+    const Layout& layout = state.layout();
+    CheckedEnding<Real> ending{{},
+                               {StencilRange(layout), layout.dimensions()},
+                               static_cast<Real>(cleaning_damping(plan, plan.dt)),
+                               nullptr};
     for (int stage = 0; stage <= this->last(); ++stage) {
-      ending.output = StateAccess<Real>(this->output(stage));
+      ending.output = this->to(this->output(stage));
       if (stage == this->last()) ending.marks = marks_.origin(0);
       this->template run<Fluxes>(stage, state, plan, equations, ending);
     }
-    return this->take_peak() == 0 || repair(state, plan, equations, ending);
+    if (this->take_peak() == 0) return true;
+    const bool is_usable = repair(state, plan, equations, ending);
+    Kokkos::deep_copy(this->context().space, marks_.storage(), 0);
+    return is_usable;
   }
 
   /// For a finished state in which rounding has left some energy at or below zero.
@@ -85,7 +88,7 @@ class GuardedStages : public Stages<Real> {
     const Balance<Real> balance = context.surroundings.balance();
     const ForcingAccess<Real> forcing(context.surroundings.repair_forcing(stages), balance,
                                       context.layout, plan.dt);
-    const StencilRange range(context.layout);
+    const StencilRange& range = ending.judge.range;
     const Box cells{{0, 0, 0}, {range.extent[0], range.extent[1], range.extent[2]}};
     RepairPass<Physics, Fluxes> kernel{equations,
                                        StateAccess<Real>(state),
@@ -114,6 +117,10 @@ class GuardedStages : public Stages<Real> {
       });
     }
     apply_floor(result(), state, true, context.layout.interior());
+    for (int order = 0; order < this->wrapped_axes(); ++order) {
+      context.surroundings.fill_ghosts_along(context.layout.axis_of(order), result(),
+                                             plan.time + plan.dt);
+    }
     return true;
   }
 
@@ -127,8 +134,7 @@ class GuardedStages : public Stages<Real> {
     repairs_.floor_energy += sums.total(1) * this->context().block.grid().cell_volume();
   }
 
-  Field<Real> marks_;
-  Judge<Real> judge_{};
+  Field<Real> marks_;  ///< Zero between steps.
   Repairs repairs_;
 };
 

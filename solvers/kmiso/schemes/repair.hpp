@@ -26,7 +26,7 @@ struct Judge {
   static constexpr Real dip_share = 0.98;
   static constexpr Real jump_ratio = 4;
 
-  std::int64_t strides[3];
+  StencilRange range;
   int dimensions;
 
   /// 0 for a good cell, else 1.
@@ -55,7 +55,7 @@ struct Judge {
     T least = at(0);
     T most = least;
     for (int axis = 0; axis < dimensions; ++axis) {
-      const std::int64_t stride = strides[axis];
+      const std::int64_t stride = range.strides[axis];
       least = simd::min(simd::min(at(-stride), at(stride)), least);
       most = simd::max(
           simd::max(simd::max(at(-stride), at(stride)), simd::max(at(-2 * stride), at(2 * stride))),
@@ -79,20 +79,20 @@ struct Judge {
 /// Stores a stage. After the last one it also damps the cleaning scalar, and marks bad cells.
 template <class Real>
 struct CheckedEnding {
-  StateAccess<Real> output;
+  StateOutput<Real> output;
   Judge<Real> judge;
   Real damping;
   Real* marks;  ///< Null before the last stage.
 
   template <class Physics, class T>
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const Physics& equations, const StateAccess<Real>& start,
-                                           std::int64_t offset, const Primitive<T>& before,
+                                           const Cell& cell, const Primitive<T>& before,
                                            Primitive<T> after) const {
     if (marks != nullptr) after = equations.damp_cleaning(after, damping);
-    output.store(offset, after);
+    output.store(cell, after);
     if (marks == nullptr) return T{};
-    const T mark = judge.fault(start, offset, before, after);
-    simd::store(marks + offset, mark);
+    const T mark = judge.fault(start, cell.offset, before, after);
+    if (!simd::all_less(mark, simd::all<T>(1))) simd::store(marks + cell.offset, mark);
     return mark;
   }
 };
@@ -186,7 +186,7 @@ struct RepairPass {
     const Primitive<Real> before = start.template load<Real>(offset);
     const Primitive<Real> after =
         equations.damp_cleaning(equations.advance(before, change), ending.damping);
-    ending.output.store(offset, after);
+    ending.output.store(cell, after);
 
     const bool usable = Judge<Real>::template is_usable<Physics>(before, after);
     if (is_marked(offset)) {

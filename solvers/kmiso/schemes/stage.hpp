@@ -5,6 +5,7 @@
 #include "kmiso/physics/equations.hpp"
 #include "kmiso/schemes/forcing_access.hpp"
 #include "kmiso/schemes/runge_kutta.hpp"
+#include "kmiso/schemes/state_output.hpp"
 
 namespace kmiso::detail {
 
@@ -73,6 +74,7 @@ struct Stage : StateFluxes<Physics, Fluxes> {
   ForcingAccess<Real> forcing;
   Widths<Real> courant;  ///< Its factor is minus the stage's duration.
   Ending ending;
+  bool is_later;  ///< The first stage's input is the start.
 
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_point(std::int64_t offset) const {
     input.template prefetch_with_gas<Physics>(offset,
@@ -80,7 +82,7 @@ struct Stage : StateFluxes<Physics, Fluxes> {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_finish(std::int64_t offset) const {
-    start.prefetch(offset);
+    if (is_later) start.prefetch(offset);
     ending.output.prefetch_for_store(offset);
   }
 
@@ -103,12 +105,12 @@ struct Stage : StateFluxes<Physics, Fluxes> {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T finish(const Cell& cell, Slots<T>& change) const {
     forcing.template complete<Fluxes::is_plain>(equations, input, cell, change);
-    const Primitive<T> before = start.template load<T>(cell.offset);
+    const Primitive<T> before = start.template load<T, true>(cell.offset);
     for (int n = 0; n < blend.count; ++n) {
       add_scaled(change, simd::all<T>(blend.weights[n]),
                  equations.difference(blend.states[n].template load<T>(cell.offset), before));
     }
-    return ending(equations, start, cell.offset, before, equations.advance(before, change));
+    return ending(equations, start, cell, before, equations.advance(before, change));
   }
 };
 
@@ -119,14 +121,14 @@ struct SpeedMeasure {
 
   Physics equations;
   StateAccess<Real> input;
-  StateAccess<Real> output;
+  StateOutput<Real> output;
   Widths<Real> widths;
   bool copies;
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const Cell& cell) const {
     const auto q = input.template load_with_gas<Physics, T>(cell.offset);
-    if (copies) output.store(cell.offset, q);
+    if (copies) output.store(cell, q);
     return speed_if_physical(q, widths.in_narrowest(Speed{}(equations, q), cell));
   }
 };

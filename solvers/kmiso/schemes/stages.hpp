@@ -42,17 +42,25 @@ class Stages {
     return plan.time + (stage == 0 ? 0 : method_.stages[stage - 1].time * plan.dt);
   }
 
+  /// Along so many storage axes, a kernel that stores through `to` fills the ghost cells too.
+  int wrapped_axes() const { return wrappable_axes(context_.block, context_.layout); }
+  StateOutput<Real> to(const Field<Real>& state) const { return {state, 0, wrapped_axes()}; }
+  /// Fills the other ghost cells of a state that a kernel has stored so.
+  void complete_ghosts(const Field<Real>& state, double time, GasNeed need) const {
+    context_.surroundings.fill_later_ghosts(wrapped_axes(), state, time, need);
+  }
+
   Widths<Real> widths(double factor) const { return {context_.block, context_.layout, factor}; }
   /// For `Widths::in_narrowest`.
   const Widths<Real>& narrowest() const { return narrowest_; }
 
-  /// `ending` stores the stage in `output(stage)`, whose ghost cells are then undefined.
+  /// `ending` stores the stage in `output(stage)`, through `to`.
   template <class Fluxes, class Physics, class Ending>
   void run(int stage, const Field<Real>& state, const StepPlan& plan, const Physics& equations,
            const Ending& ending) const {
     const Field<Real>& from = input(stage, state);
     const double time = input_time(stage, plan);
-    if (stage > 0) context_.surroundings.fill_ghosts(from, time, Fluxes::gas_need);
+    if (stage > 0) complete_ghosts(from, time, Fluxes::gas_need);
     const double duration = method_.stages[stage].share * plan.dt;
     const Forcing<Real> sources = context_.surroundings.forcing(from, time);
     const StateFluxes<Physics, Fluxes> fluxes{equations, StateAccess<Real>(from),
@@ -63,15 +71,15 @@ class Stages {
     for (int earlier = 0; earlier < stage; ++earlier) {
       blend.add(output(earlier), method_.stages[stage].blend[earlier]);
     }
-    // A later stage also reads the start, and the last writes one value more.
+    // A later stage also reads the start.
     const int earlier_states =
         stage == 0 ? 0 : 1 + blend.count - (method_.stages[stage].blend[stage - 1] != 0 ? 1 : 0);
     declare_traffic(
-        state.interior_bytes((2 + earlier_states) * slot::count + (stage == last() ? 1 : 0) +
+        state.interior_bytes((2 + earlier_states) * slot::count +
                              (sources.rates != nullptr ? sources.rates->components() : 0)));
     with_axis(context_.layout.dimensions() - 1, [&](auto last_axis) {
       const Stage<Physics, Fluxes, decltype(last_axis)::value + 1, Ending> kernel{
-          fluxes, StateAccess<Real>(state), blend, forcing, widths(-duration), ending};
+          fluxes, StateAccess<Real>(state), blend, forcing, widths(-duration), ending, stage > 0};
       for_each_stencil("kmiso::stage", context_.space, context_.layout, kernel, peak_);
     });
     output(stage).forget_ghosts(context_.space);
@@ -104,8 +112,8 @@ class Stages {
   /// Records the signal speed of `from`, and copies its interior to `to` if that is another field.
   template <class Speed, class Physics>
   void measure(const Physics& equations, const Field<Real>& from, const Field<Real>& to) const {
-    const SpeedMeasure<Physics, Speed> kernel{equations, StateAccess<Real>(from),
-                                              StateAccess<Real>(to), narrowest_, &from != &to};
+    const SpeedMeasure<Physics, Speed> kernel{equations, StateAccess<Real>(from), this->to(to),
+                                              narrowest_, &from != &to};
     declare_traffic(from.interior_bytes((kernel.copies ? 2 : 1) * slot::count));
     for_each_pack("kmiso::signal_speed", context_.space, context_.layout, kernel, peak_);
     if (kernel.copies) to.forget_ghosts(context_.space);

@@ -19,7 +19,7 @@ inline int stored_component(const Layout& layout, int kernel_slot) {
 }
 
 template <class Real>
-class StateAccess : FieldGuard {
+class StateAccess : protected FieldGuard {
  public:
   StateAccess() = default;
   explicit StateAccess(const Field<Real>& state) : FieldGuard(state.guard()) {
@@ -29,12 +29,16 @@ class StateAccess : FieldGuard {
     component_stride_ = state.layout().component_stride();
   }
 
-  template <class T>
+  /// With `Once`, the kernel will not want the cell again.
+  template <class T, bool Once = false>
   KOKKOS_FORCEINLINE_FUNCTION Primitive<T> load(std::int64_t offset) const {
     offset = within(offset, simd::width<T>);
     Slots<T> values;
     KMISO_UNROLL
-    for (int c = 0; c < slot::count; ++c) values[c] = simd::load<T>(origins_[c] + offset);
+    for (int c = 0; c < slot::count; ++c) {
+      values[c] =
+          Once ? simd::load_once<T>(origins_[c] + offset) : simd::load<T>(origins_[c] + offset);
+    }
     return to_primitive(values);
   }
 
@@ -52,14 +56,6 @@ class StateAccess : FieldGuard {
     }
   }
 
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION void store(std::int64_t offset, const Primitive<T>& cell) const {
-    offset = within(offset, simd::width<T>);
-    const Slots<T> values = to_slots(cell);
-    KMISO_UNROLL
-    for (int c = 0; c < slot::count; ++c) simd::store(origins_[c] + offset, values[c]);
-  }
-
   KOKKOS_FORCEINLINE_FUNCTION void prefetch(std::int64_t offset) const {
     KMISO_UNROLL
     for (int c = 0; c < slot::count; ++c) simd::prefetch(origins_[c] + offset);
@@ -74,12 +70,7 @@ class StateAccess : FieldGuard {
     }
   }
 
-  /// A CPU reads each cache line before it writes to it; a GPU does not.
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch_for_store(std::int64_t offset) const {
-    if (!on_device) prefetch(offset);
-  }
-
- private:
+ protected:
   Real* origins_[slot::count] = {};
   std::int64_t component_stride_ = 0;
 };

@@ -184,7 +184,15 @@ void Environment<Real>::fill_ghosts_along(int axis, const Field<Real>& state, do
 
 template <class Real>
 void Environment<Real>::fill_ghosts(const Field<Real>& state, double time, GasNeed need) {
-  ghosts_.fill(state, time);
+  fill_later_ghosts(0, state, time, need);
+}
+
+template <class Real>
+void Environment<Real>::fill_later_ghosts(int filled_axes, const Field<Real>& state, double time,
+                                          GasNeed need) {
+  for (int order = filled_axes; order < state.layout().dimensions(); ++order) {
+    ghosts_.fill_along(state.layout().axis_of(order), state, time);
+  }
   if (!gas_law_ && !table_) return;
   fill_gas(state.with_components(slot::count_with_gas), state.layout().with_ghosts(), need);
 }

@@ -63,9 +63,9 @@ Schema domain_keys() {
         .at_least(1)
         .at_most(most_cells_per_axis);
   });
-  keys.push_back(Key::choice("mpi.halo_path", {"auto", "host", "device"},
-                             "The memory in which a GPU build gives halos to MPI. `auto` is "
-                             "`device` only if MPI says that it is GPU-aware")
+  keys.push_back(Key::choice("mpi.halo_path", {"auto", "host", "shared", "device"},
+                             "The memory that [halos](running.md#ranks) go through. `auto` "
+                             "is `device` if MPI says that it is GPU-aware, and else `shared`")
                      .by_default("auto"));
   return keys;
 }

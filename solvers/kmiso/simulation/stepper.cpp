@@ -85,9 +85,10 @@ MemoryNeed Stepper<Real>::memory_need(const Config& config, const Problem<Real>&
   }
   const auto bytes = [](std::int64_t values) { return static_cast<double>(values) * sizeof(Real); };
   const double halo = bytes(Halo<Real>::buffer_size(block, layout, slot::count));
+  const auto split_axes = static_cast<double>(3 - std::ranges::count(block.ranks(), 1));
   const auto transfer = static_cast<double>(FieldTransfer<Real>::bytes(layout));
   return {components * bytes(layout.component_stride()) + halo + processes,
-          transfer + (on_device ? halo : 0)};
+          transfer + ((on_device ? 1 : 0) + split_axes) * halo};
 }
 
 template <class Real>

@@ -111,10 +111,9 @@ KOKKOS_FORCEINLINE_FUNCTION void add_faces(const Kernel& kernel, const Cell& cel
 }
 
 /// Adds a centred difference, given the point at each signed distance from the cell.
-template <int Axis, class Kernel, class T, class PointAt>
-KOKKOS_FORCEINLINE_FUNCTION void add_centred(const Kernel& kernel, const Cell& cell,
-                                             const PointAt& point_at, Terms<Kernel, T>& sum) {
-  const T weight = kernel.template weight<T, Axis>(cell);
+template <int Axis, class Kernel, class T, class PointAt, int Count>
+KOKKOS_FORCEINLINE_FUNCTION void add_centred(T weight, const PointAt& point_at,
+                                             Values<T, Count>& sum) {
   KMISO_UNROLL
   for (int distance = Kernel::reach; distance > 0; --distance) {
     add_difference(Axis == Kernel::first_axis && distance == Kernel::reach,
@@ -132,8 +131,8 @@ KOKKOS_FORCEINLINE_FUNCTION void add_afresh(const Kernel& kernel, const StencilR
     add_faces<Axis>(kernel, cell, upper_face<T, Axis>(kernel, range, cell),
                     upper_face<T, Axis>(kernel, range, cell.moved<Axis>(-1, stride)), sum);
   } else if constexpr (Kernel::reach > 0) {
-    add_centred<Axis>(
-        kernel, cell,
+    add_centred<Axis, Kernel>(
+        kernel.template weight<T, Axis>(cell),
         [&](int distance) {
           return kernel.template point<T, Axis>(cell.offset + distance * stride);
         },

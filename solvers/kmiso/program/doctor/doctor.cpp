@@ -65,7 +65,7 @@ class Examination {
     add_for_gpu("runtime_version", device.runtime_version);
     add_for_gpu(
         "halo_path",
-        std::string(choose_path(HaloPath::automatic) == HaloPath::device ? "device" : "host"));
+        std::string(choose_path(HaloPath::automatic) == HaloPath::device ? "device" : "shared"));
   }
 
   std::vector<std::string> cautions() const {

@@ -40,8 +40,8 @@ class CentralScheme final : public Scheme<Real> {
     const SchemeContext<Real>& context = stages_.context();
     const double time = plan.time + plan.dt;
     if (Gas::is_stored) {
-      context.surroundings.fill_ghosts(stages_.result(), time, GasNeed::ratios);
-    } else {
+      stages_.complete_ghosts(stages_.result(), time, GasNeed::ratios);
+    } else if (stages_.wrapped_axes() == 0) {
       context.surroundings.fill_ghosts_along(context.layout.axis_of(0), stages_.result(), time);
     }
     const double speed = run_sweeps(stages_, state, plan, equations, diffusion_);

@@ -3,7 +3,7 @@
 
 #include "kmiso/physics/equations.hpp"
 #include "kmiso/schemes/central/limiter.hpp"
-#include "kmiso/schemes/state_access.hpp"
+#include "kmiso/schemes/state_output.hpp"
 
 namespace kmiso::detail {
 
@@ -26,20 +26,20 @@ struct SpeedSum {
 /// speed.
 template <class Real>
 struct MisoEnding {
-  StateAccess<Real> output;
+  StateOutput<Real> output;
   Real damping;
   SpeedSum<Real> speed_sum;
   Real* viscosity_speed;  ///< Null before the last stage.
 
   template <class Physics, class T>
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const Physics& equations,
-                                           const StateAccess<Real>& /*start*/, std::int64_t offset,
+                                           const StateAccess<Real>& /*start*/, const Cell& cell,
                                            const Primitive<T>& /*before*/,
                                            const Primitive<T>& after) const {
-    output.store(offset, equations.damp_cleaning(after, damping));
+    output.store(cell, equations.damp_cleaning(after, damping));
     if constexpr (!Physics::Gas::is_stored) {
       if (viscosity_speed != nullptr)
-        simd::store(viscosity_speed + offset, speed_sum(equations, after));
+        simd::store(viscosity_speed + cell.offset, speed_sum(equations, after));
     }
     return T{};
   }
@@ -50,6 +50,7 @@ template <class Real>
 struct MisoDiffusion {
   using Signal = SpeedSum<Real>;
   static constexpr bool needs_gas = false;
+  static constexpr bool diffuses_velocity = false;
   template <class T>
   struct Point {
     Slots<T> diffused;

@@ -60,13 +60,13 @@ class MisoScheme final : public Scheme<Real> {
     const Physics equations = equations_.with_cleaning_speed(plan.cleaning_speed());
     for (int stage = 0; stage <= stages_.last(); ++stage) {
       const double duration = stages_.method().stages[stage].share * plan.dt;
-      const MisoEnding<Real> ending{StateAccess<Real>(stages_.output(stage)),
+      const MisoEnding<Real> ending{stages_.to(stages_.output(stage)),
                                     static_cast<Real>(cleaning_damping(plan, duration)), speed_sum_,
                                     stage == stages_.last() ? speed_.origin(0) : nullptr};
       stages_.run<CentralDifferences>(stage, state, plan, equations, ending);
     }
     const Field<Real>& result = stages_.output(stages_.last());
-    stages_.context().surroundings.fill_ghosts(result, plan.time + plan.dt, GasNeed::both);
+    stages_.complete_ghosts(result, plan.time + plan.dt, GasNeed::both);
     complete_speed(stages_.context().space, equations, speed_sum_, result, speed_);
     return {run_sweeps(stages_, state, plan, equations, diffusion_)};
   }

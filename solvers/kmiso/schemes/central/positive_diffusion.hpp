@@ -12,6 +12,7 @@ template <class Real>
 struct PositiveDiffusion {
   using Signal = SignalSpeed;
   static constexpr bool needs_gas = true;
+  static constexpr bool diffuses_velocity = true;
   template <class T>
   struct Point {
     Slots<T> diffused;

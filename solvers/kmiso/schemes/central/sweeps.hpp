@@ -31,7 +31,7 @@ struct Sweep {
   Physics equations;
   Diffusion diffusion;
   StateAccess<Real> input;
-  StateAccess<Real> output;
+  StateOutput<Real> output;
   const Real* gas_ratios[2];  ///< Those of the last stage serve a stored gas in all sweeps.
   Widths<Real> courant;       ///< Its factor is Δt.
   Widths<Real> narrowest;
@@ -92,8 +92,23 @@ struct Sweep {
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T finish(const Cell& cell, const Slots<T>& change) const {
-    const Primitive<T> q = equations.advance(input.template load<T>(cell.offset), change);
-    output.store(cell.offset, q);
+    return finish_from(input.template load<T>(cell.offset), cell, change);
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T finish(const Cell& cell, const Slots<T>& change,
+                                       const Point<T>& own) const {
+    if (!Diffusion::diffuses_velocity) return finish(cell, change);
+    Primitive<T> before = to_primitive(own.diffused);
+    before.specific_energy = input.template load<T>(cell.offset).specific_energy;
+    return finish_from(before, cell, change);
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T finish_from(const Primitive<T>& before, const Cell& cell,
+                                            const Slots<T>& change) const {
+    const Primitive<T> q = equations.advance(before, change);
+    output.store(cell, q);
     if constexpr (Physics::Gas::is_stored) {
       return T{};
     } else {
@@ -121,7 +136,12 @@ double run_sweeps(const Stages<Real>& stages, const Field<Real>& state, const St
     const bool is_last = axis + 1 == layout.dimensions();
     const Field<Real>& input = stages.output(stages.last() - axis % 2);
     const Field<Real>& output = is_last ? state : stages.output(stages.last() - 1 + axis % 2);
-    if (axis > 0) context.surroundings.fill_ghosts_along(layout.axis_of(axis), input, time);
+    const int wrapped = stages.wrapped_axes();
+    // The next sweep needs the ghost cells of its own axis alone.
+    const StateOutput<Real> target(output, is_last ? 0 : axis + 1,
+                                   is_last ? wrapped : std::min(axis + 2, wrapped));
+    if (axis >= std::max(wrapped, 1))
+      context.surroundings.fill_ghosts_along(layout.axis_of(axis), input, time);
     declare_traffic(state.interior_bytes(2 * slot::count));
     with_axis(axis, [&](auto constant) {
       constexpr int along = decltype(constant)::value;
@@ -130,7 +150,7 @@ double run_sweeps(const Stages<Real>& stages, const Field<Real>& state, const St
             equations,
             diffusion,
             StateAccess<Real>(input),
-            StateAccess<Real>(output),
+            target,
             {ratios(slot::pressure), ratios(slot::sound_speed)},
             stages.widths(plan.dt),
             stages.narrowest(),
@@ -148,7 +168,7 @@ double run_sweeps(const Stages<Real>& stages, const Field<Real>& state, const St
     });
     output.forget_ghosts(context.space);
   }
-  context.surroundings.fill_ghosts(state, time, GasNeed::both);
+  stages.complete_ghosts(state, time, GasNeed::both);
   // Only now is a stored gas' sound speed known.
   if constexpr (Physics::Gas::is_stored) {
     stages.template measure<typename Diffusion::Signal>(equations, state, state);

@@ -32,7 +32,7 @@ class HlldScheme final : public Scheme<Real> {
       return {signal_speed(state)};
     }
     stages_.template measure<SignalSpeed>(equations, stages_.result(), state);
-    context.surroundings.fill_ghosts(state, plan.time + plan.dt, GasNeed::both);
+    stages_.complete_ghosts(state, plan.time + plan.dt, GasNeed::both);
     return {stages_.take_peak()};
   }
 
