@@ -3,18 +3,60 @@
 #include "kmiso/core/triad.hpp"
 
 namespace kmiso::bench {
+namespace {
+
+template <class Real>
+struct Triad {
+  explicit Triad(const Cells& cells)
+      : own(cells), fields{own.make_field(), own.make_field(), own.make_field()} {}
+
+  void operator()() const {
+    triad(own.space, fields[0].storage().data(), fields[1].storage().data(),
+          fields[2].storage().data(), size());
+  }
+
+  double bytes() const {
+    std::array all = {3.0 * static_cast<double>(size()) * sizeof(Real)};
+    own.ranks.sum(all);
+    return all[0];
+  }
+
+  std::int64_t size() const { return static_cast<std::int64_t>(fields[0].storage().size()); }
+
+  PeriodicBlock<Real> own;
+  std::array<Field<Real>, 3> fields;
+};
+
+double measure_triad() {
+  // Each host and each GPU gets 1.8 GB of it.
+  const Communicator ranks(MPI_COMM_WORLD);
+  const Placement placement(ranks, ExecutionSpace());
+  const auto sharing =
+      static_cast<int>(ranks.max(on_device ? placement.ranks_on_device : placement.ranks_on_host));
+  const Triad<double> work({256, 256, 128 * (ranks.size() / sharing)});
+  double least = HUGE_VAL;
+  for (int trial = 0; trial < 5; ++trial) {
+    Kokkos::fence();
+    MPI_Barrier(work.own.ranks.handle());
+    const Kokkos::Timer timer;
+    work();
+    Kokkos::fence();
+    least = std::min(least, work.own.ranks.max(timer.seconds()));
+  }
+  return work.bytes() / least;
+}
+
+}  // namespace
+
+double triad_rate() {
+  static const double rate = measure_triad();
+  return rate;
+}
 
 void register_bandwidth() {
   register_cases("bandwidth", 2, 0, [](benchmark::State& state, auto real, const Cells& cells) {
-    const PeriodicBlock<decltype(real)> own(cells);
-    const std::array fields = {own.make_field(), own.make_field(), own.make_field()};
-    time_work(state, [&] {
-      triad(own.space, fields[0].storage().data(), fields[1].storage().data(),
-            fields[2].storage().data(), static_cast<std::int64_t>(fields[0].storage().size()));
-    });
-    std::array bytes = {3.0 * static_cast<double>(fields[0].storage().size()) * sizeof real};
-    own.ranks.sum(bytes);
-    state.counters["bytes"] = per_second(bytes[0]);
+    const Triad<decltype(real)> work(cells);
+    report_traffic(state, work.bytes(), time_work(state, work));
   });
 }
 

@@ -23,8 +23,7 @@ void time_solve(benchmark::State& state, const Cells& cells, double ratio) {
     solver.clear_solution();
     state.counters["steps"] = solver.solve().iterations;
   };
-  time_work(state, solve);
-  state.counters["bytes"] = per_second(declared_bytes(solve));
+  time_with_traffic(state, solve);
 }
 
 }  // namespace

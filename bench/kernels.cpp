@@ -36,7 +36,7 @@ void register_kernels() {
     const auto body = [=](benchmark::State& state, auto real, const Cells& cells) {
       auto simulation = smooth_flow<decltype(real)>(kernel.scheme, cells);
       std::array<double, 1> bytes{};
-      iterate(state, [&] {
+      const double mean = iterate(state, [&] {
         const Profile profile;
         simulation.step();
         double seconds = bytes[0] = 0;
@@ -48,7 +48,7 @@ void register_kernels() {
         return seconds;
       });
       Communicator(MPI_COMM_WORLD).sum(bytes);
-      if (bytes[0] > 0) state.counters["bytes"] = per_second(bytes[0]);
+      report_traffic(state, bytes[0], mean);
     };
     register_cases(fmt::format("kernel/{}/{}", kernel.scheme, kernel.label),
                    kernel.least_dimensions, steps, body);

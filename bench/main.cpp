@@ -1,4 +1,5 @@
 #include "harness.hpp"
+#include "kmiso/core/host.hpp"
 
 namespace {
 
@@ -6,6 +7,23 @@ struct SilentReporter final : benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }
   void ReportRuns(const std::vector<Run>& /*runs*/) override {}
 };
+
+void describe_run(const kmiso::Communicator& ranks) {
+  using namespace kmiso;
+  const std::map<std::string, std::string> facts = {
+      {"kmiso", version},
+      {"backend", backend},
+      {"architecture", architecture},
+      {"compiler", compiler},
+      {"build_type", build_type},
+      {"kokkos", kokkos_version},
+      {"device", query_device(ExecutionSpace()).name},
+      {"processor", host::processor_name()},
+      {"ranks", std::to_string(ranks.size())},
+      {"threads", std::to_string(on_device ? 1 : ExecutionSpace().concurrency())},
+      {"triad_bytes_per_second", fmt::format("{:.4g}", bench::triad_rate())}};
+  for (const auto& [name, fact] : facts) benchmark::AddCustomContext(name, fact);
+}
 
 }  // namespace
 
@@ -21,8 +39,7 @@ int main(int argc, char** argv) {
       argc = static_cast<int>(std::remove_if(argv, argv + argc, names_output) - argv);
     benchmark::Initialize(&argc, argv);
     if (argc > 1) throw InputError(fmt::format("unknown argument {}; try --help", argv[1]));
-    benchmark::AddCustomContext("kmiso", fmt::format("{}, {}, Kokkos {}, {} rank(s)", version,
-                                                     backend, kokkos_version, ranks.size()));
+    describe_run(ranks);
     bench::register_bandwidth();
     bench::register_steps();
     bench::register_terms();

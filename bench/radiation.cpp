@@ -25,7 +25,7 @@ void time_pass(benchmark::State& state, const Cells& cells, int rays, double rat
   Transfer<Real> transfer({site.space, site.ranks, site.block}, settings);
   transfer.set_medium(Atmosphere<Real>{});
   transfer.solve();
-  time_work(state, [&] { transfer.refine(); });
+  time_with_traffic(state, [&] { transfer.refine(); });
   state.counters["cell_rays"] = per_second(rays * cell_count(cells));
   state.counters["words_per_cell"] = Transfer<Real>::bytes(site.block, settings) *
                                      site.ranks.size() / sizeof(Real) / cell_count(cells);
@@ -40,7 +40,7 @@ void time_photosphere(benchmark::State& state, const Cells& cells) {
                   "domain.periodic: {{x: on, y: on, z: off}}\ntime: {{tend: 1e9, dt_output: 1e9}}",
                   cells[0], cells[1], cells[2])));
   Simulation<Real> simulation(config, make_built_in<Real>(config));
-  time_work(state, [&] { simulation.step(); });
+  time_with_traffic(state, [&] { simulation.step(); });
   state.counters["cell_steps"] = per_second(cell_count(cells));
 }
 

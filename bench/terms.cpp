@@ -89,8 +89,7 @@ void time_steps_with(benchmark::State& state, const Cells& cells, const std::str
     });
   }
   Simulation<Real> simulation(config, problem);
-  time_work(state, [&] { simulation.step(); });
-  state.counters["bytes"] = per_second(declared_bytes([&] { simulation.step(); }));
+  time_with_traffic(state, [&] { simulation.step(); });
   state.counters["cell_steps"] = per_second(cell_count(cells));
 }
 

@@ -106,8 +106,7 @@ if(KMISO_FORTRAN)
 endif()
 
 if(TARGET kmiso_bench)
-  kmiso_add_test(benchmarks kmiso_bench --benchmark_filter=32x32x32|XS|device --benchmark_min_time=0.001)
-  set_tests_properties(benchmarks PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR")
+  kmiso_add_pytest(benchmarks tests/bench)
 endif()
 
 # Without its mistakes, each of these files compiles.

@@ -16,10 +16,10 @@ void time_iterations(benchmark::State& state, const himeno::Size& size) {
   himeno::Jacobi jacobi(space, ranks, grid);
   // The reference program reports the residual of its third iteration.
   for (int n = 0; n < 3; ++n) state.counters["residual"] = jacobi.iterate();
-  time_work(state, [&] { jacobi.iterate(); });
+  const double seconds = time_work(state, [&] { jacobi.iterate(); });
   state.counters["flops"] =
       per_second(static_cast<double>(grid.cell_count()) * himeno::flops_per_cell);
-  state.counters["bytes"] = per_second(bytes(grid));
+  report_traffic(state, bytes(grid), seconds);
 }
 
 }  // namespace
