@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from conftest import ODD, PROGRAM, bits, launch
+from conftest import ODD, PROGRAM, bits, each_scheme, launch, sizes
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +74,19 @@ def test_either_halo_path_gives_the_same_bits_or_a_refusal(case, build):
         assert "not GPU-aware" in result.stderr
     else:
         assert bits(device.snapshots()[-1]) == bits(host.snapshots()[-1])
+
+
+@each_scheme
+@pytest.mark.parametrize("path", ["host", "shared"])
+def test_large_messages_give_the_bits_of_one_rank(case, scheme, path):
+    """Through MPI they overlap with the inner cells. The blast needs repairs at the cut."""
+    alone, split = case("mhd3d_blast", "alone"), case("mhd3d_blast", "split")
+    keys = [*sizes(22, 20, 30), "time.max_steps=5", "domain.periodic.z=false", *scheme]
+    if "mhd.scheme=miso" in scheme:
+        keys += ["blast.inner_pressure=0.2"]
+    alone.run(*keys)
+    split.run(*keys, f"mpi.halo_path={path}", ranks=2)
+    assert bits(split.snapshots()[-1]) == bits(alone.snapshots()[-1])
 
 
 def test_the_banner_shows_a_shared_gpu(sod, build):

@@ -97,7 +97,7 @@ class Slabs {
 
 constexpr int messages_per_axis = 4;
 /// MPI copies a smaller message in little more time than it takes to announce it.
-constexpr std::size_t least_shared_bytes = 1 << 15;
+constexpr std::size_t large_message_bytes = 1 << 15;
 
 }  // namespace
 
@@ -133,12 +133,12 @@ Halo<Real>::Halo(const ExecutionSpace& space, const Communicator& ranks, const D
   for (int axis = 0; axis < 3; ++axis) {
     const std::size_t bytes =
         ghost_slab(layout, axis, Side::lower).size() * components * sizeof(Real);
-    mailbox_bytes_[axis] = bytes < least_shared_bytes ? 0 : bytes;
+    mailbox_bytes_[axis] = bytes < large_message_bytes ? 0 : bytes;
   }
 }
 
 template <class Real>
-void Halo<Real>::exchange(const Field<Real>& field, int axis) const {
+void Halo<Real>::exchange(const Field<Real>& field, int axis, const Meanwhile& meanwhile) const {
   const std::optional<int> below = block_.neighbour(axis, Side::lower);
   const std::optional<int> above = block_.neighbour(axis, Side::upper);
   if (!below && !above) return;
@@ -176,15 +176,19 @@ void Halo<Real>::exchange(const Field<Real>& field, int axis) const {
   const int count = static_cast<int>(size);
   MPI_Request requests[messages_per_axis];
   int posted = 0;
+  bool mpi_copies = false;
   for (int side = 0; side < 2; ++side) {
     const std::optional<int> other = neighbours[side];
     if (!other) continue;
+    const bool is_sent = out.of(side) == in_buffer(side);
+    mpi_copies = mpi_copies || is_sent;
     // A message's tag is the side by which it leaves.
     MPI_Irecv(in_buffer(2 + side), count, type, *other, 1 - side, ranks_.handle(),
               &requests[posted++]);
-    MPI_Isend(in_buffer(side), out.of(side) == in_buffer(side) ? count : 0, type, *other, side,
-              ranks_.handle(), &requests[posted++]);
+    MPI_Isend(in_buffer(side), is_sent ? count : 0, type, *other, side, ranks_.handle(),
+              &requests[posted++]);
   }
+  if (meanwhile && mpi_copies && size * sizeof(Real) >= large_message_bytes) meanwhile();
   {
     declare_traffic(slabs.bytes(out));
     const ProfilingRegion region("kmiso::halo::mpi");

@@ -14,6 +14,8 @@ namespace kmiso {
 /// x, then y, then z leaves edges and corners valid.
 Box ghost_slab(const Layout& layout, int axis, Side side);
 
+using Meanwhile = std::function<void()>;
+
 /// Fills ghost cells from neighbouring blocks and periodic images. Its buffers are made once.
 template <class Real>
 class Halo {
@@ -22,8 +24,9 @@ class Halo {
   Halo(const ExecutionSpace& space, const Communicator& ranks, const Decomposition& block,
        const Layout& layout, int components, HaloPath path = HaloPath::automatic);
 
-  /// Fills one axis' ghost cells, apart from those beyond a physical boundary.
-  void exchange(const Field<Real>& field, int axis) const;
+  /// Fills one axis' ghost cells, apart from those beyond a physical boundary. It calls `meanwhile`
+  /// only if large messages are on their way through MPI, and that may read all other cells.
+  void exchange(const Field<Real>& field, int axis, const Meanwhile& meanwhile = {}) const;
   void exchange(const Field<Real>& field) const;
 
   /// The number of values in the buffers. Those that neighbours share take as many again for each

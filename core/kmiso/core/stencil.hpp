@@ -16,6 +16,8 @@
 //   prefetch_point(offset), prefetch_finish(offset)   name the memory that these will touch
 #pragma once
 
+#include <algorithm>
+#include <climits>
 #include <stdexcept>
 
 #include "kmiso/core/pack.hpp"
@@ -28,15 +30,26 @@
 
 namespace kmiso {
 
+/// Some planes of a 3-D block, or some rows of a 2-D one.
+struct LayerRange {
+  int first = 0;
+  int end = INT_MAX;
+};
+
 /// Runs a kernel over the interior of a layout. Its outputs must not be among its inputs. A CPU
 /// finishes whole packs, so the ghost cells of the outputs are undefined afterwards.
 template <class Kernel>
 void for_each_stencil(const char* label, const ExecutionSpace& space, const Layout& layout,
-                      const Kernel& kernel, const Peak<typename Kernel::Real>& peak) {
+                      const Kernel& kernel, const Peak<typename Kernel::Real>& peak,
+                      LayerRange layers = {}) {
   if (is_checked && Kernel::reach > layout.ghosts(layout.axis_of(Kernel::last_axis))) {
     throw std::logic_error(std::string(label) + " reaches past the ghost cells");
   }
-  detail::launch_stencil(label, space, detail::StencilRange(layout), kernel, peak.recorder());
+  detail::StencilRange range(layout);
+  const int last = layout.dimensions() - 1;
+  range.begin[last] = layers.first;
+  range.extent[last] = std::min(layers.end, range.extent[last]) - layers.first;
+  detail::launch_stencil(label, space, range, kernel, peak.recorder());
 }
 
 /// Calls `use` with 0, 1 or 2 as a compile-time constant.

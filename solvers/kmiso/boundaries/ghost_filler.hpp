@@ -23,9 +23,9 @@ class GhostFiller {
     if (is_physical) boundaries_[face] = boundary;
   }
 
-  void fill_along(int axis, const Field<Real>& field, double time,
-                  bool only_mirrors = false) const {
-    halo_.exchange(field, axis);
+  void fill_along(int axis, const Field<Real>& field, double time, bool only_mirrors = false,
+                  const Meanwhile& meanwhile = {}) const {
+    halo_.exchange(field, axis, meanwhile);
     for (const Side side : {Side::lower, Side::upper}) {
       if (const Boundary<Real>& own = boundaries_[face_index(axis, side)]) {
         (only_mirrors ? even_mirror_ : own)(

@@ -1,6 +1,7 @@
 // What a numerical scheme gives to a simulation, and what it may ask of it.
 #pragma once
 
+#include "kmiso/core/halo.hpp"
 #include "kmiso/core/site.hpp"
 #include "kmiso/physics/balance.hpp"
 #include "kmiso/physics/forcing.hpp"
@@ -25,11 +26,13 @@ class Surroundings {
 
   /// Fills the ghost cells of a state, and the components of any stored gas.
   virtual void fill_ghosts(const Field<Real>& state, double time, GasNeed need) = 0;
-  /// The same, if those along so many storage axes are there already.
+  /// The same, if those along so many storage axes are there already. While it waits for the last
+  /// axis it may call `meanwhile`, which can ask for the forcing, and read all other cells.
   virtual void fill_later_ghosts(int filled_axes, const Field<Real>& state, double time,
-                                 GasNeed need) = 0;
+                                 GasNeed need, const Meanwhile& meanwhile) = 0;
   /// Fills only the ghost cells, and along only one of x, y and z.
-  virtual void fill_ghosts_along(int axis, const Field<Real>& state, double time) = 0;
+  virtual void fill_ghosts_along(int axis, const Field<Real>& state, double time,
+                                 const Meanwhile& meanwhile) = 0;
   /// Fills the ghost cells of any field of up to `slot::count` components, with even mirrors.
   virtual void fill_plain_ghosts(const Field<Real>& field) = 0;
   /// The sources that act on a state. The result holds until the next call.

@@ -119,7 +119,7 @@ class GuardedStages : public Stages<Real> {
     apply_floor(result(), state, true, context.layout.interior());
     for (int order = 0; order < this->wrapped_axes(); ++order) {
       context.surroundings.fill_ghosts_along(context.layout.axis_of(order), result(),
-                                             plan.time + plan.dt);
+                                             plan.time + plan.dt, {});
     }
     return true;
   }

@@ -46,8 +46,30 @@ class Stages {
   int wrapped_axes() const { return wrappable_axes(context_.block, context_.layout); }
   StateOutput<Real> to(const Field<Real>& state) const { return {state, 0, wrapped_axes()}; }
   /// Fills the other ghost cells of a state that a kernel has stored so.
-  void complete_ghosts(const Field<Real>& state, double time, GasNeed need) const {
-    context_.surroundings.fill_later_ghosts(wrapped_axes(), state, time, need);
+  void complete_ghosts(const Field<Real>& state, double time, GasNeed need,
+                       const Meanwhile& meanwhile = {}) const {
+    context_.surroundings.fill_later_ghosts(wrapped_axes(), state, time, need, meanwhile);
+  }
+
+  /// Calls fill(meanwhile), and launch(layers) for a kernel that needs those ghost cells. Its inner
+  /// layers run while the messages of the last axis travel.
+  template <class Fill, class Launch>
+  void overlap(int reach, const Fill& fill, const Launch& launch) const {
+    const int count = layer_count();
+    bool has_begun = false;
+    const auto inner = [&] {
+      has_begun = context_.layout.dimensions() > 1 && count > 4 * reach;
+      if (has_begun) launch(LayerRange{reach, count - reach});
+    };
+    fill(std::cref(inner));
+    if (!has_begun) return launch(LayerRange{0, count});
+    launch(LayerRange{0, reach});
+    launch(LayerRange{count - reach, count});
+  }
+
+  void declare_words(int per_cell, LayerRange layers) const {
+    declare_traffic(work_[0].interior_bytes(per_cell) / layer_count() *
+                    (layers.end - layers.first));
   }
 
   Widths<Real> widths(double factor) const { return {context_.block, context_.layout, factor}; }
@@ -60,13 +82,7 @@ class Stages {
            const Ending& ending) const {
     const Field<Real>& from = input(stage, state);
     const double time = input_time(stage, plan);
-    if (stage > 0) complete_ghosts(from, time, Fluxes::gas_need);
     const double duration = method_.stages[stage].share * plan.dt;
-    const Forcing<Real> sources = context_.surroundings.forcing(from, time);
-    const StateFluxes<Physics, Fluxes> fluxes{equations, StateAccess<Real>(from),
-                                              context_.surroundings.balance(),
-                                              BackgroundAccess<Real>(sources.background)};
-    const ForcingAccess<Real> forcing(sources, fluxes.balance, context_.layout, duration);
     WeightedStates<Real, most_stages - 1> blend;
     for (int earlier = 0; earlier < stage; ++earlier) {
       blend.add(output(earlier), method_.stages[stage].blend[earlier]);
@@ -74,13 +90,24 @@ class Stages {
     // A later stage also reads the start.
     const int earlier_states =
         stage == 0 ? 0 : 1 + blend.count - (method_.stages[stage].blend[stage - 1] != 0 ? 1 : 0);
-    declare_traffic(
-        state.interior_bytes((2 + earlier_states) * slot::count +
-                             (sources.rates != nullptr ? sources.rates->components() : 0)));
-    with_axis(context_.layout.dimensions() - 1, [&](auto last_axis) {
-      const Stage<Physics, Fluxes, decltype(last_axis)::value + 1, Ending> kernel{
-          fluxes, StateAccess<Real>(state), blend, forcing, widths(-duration), ending, stage > 0};
-      for_each_stencil("kmiso::stage", context_.space, context_.layout, kernel, peak_);
+    StateFluxes<Physics, Fluxes> fluxes{equations, StateAccess<Real>(from),
+                                        context_.surroundings.balance(),
+                                        BackgroundAccess<Real>(nullptr)};
+    const auto fill = [&](const Meanwhile& meanwhile) {
+      if (stage > 0) complete_ghosts(from, time, Fluxes::gas_need, meanwhile);
+    };
+    overlap(Fluxes::reach, fill, [&](LayerRange layers) {
+      const Forcing<Real> sources = context_.surroundings.forcing(from, time);
+      fluxes.background = BackgroundAccess<Real>(sources.background);
+      const ForcingAccess<Real> forcing(sources, fluxes.balance, context_.layout, duration);
+      declare_words((2 + earlier_states) * slot::count +
+                        (sources.rates != nullptr ? sources.rates->components() : 0),
+                    layers);
+      with_axis(context_.layout.dimensions() - 1, [&](auto last_axis) {
+        const Stage<Physics, Fluxes, decltype(last_axis)::value + 1, Ending> kernel{
+            fluxes, StateAccess<Real>(state), blend, forcing, widths(-duration), ending, stage > 0};
+        for_each_stencil("kmiso::stage", context_.space, context_.layout, kernel, peak_, layers);
+      });
     });
     output(stage).forget_ghosts(context_.space);
 
@@ -120,6 +147,10 @@ class Stages {
   }
 
  private:
+  int layer_count() const {
+    return context_.layout.cells(context_.layout.axis_of(context_.layout.dimensions() - 1));
+  }
+
   SchemeContext<Real> context_;
   RungeKutta method_;
   Widths<Real> narrowest_;

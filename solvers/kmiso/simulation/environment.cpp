@@ -178,22 +178,28 @@ void Environment<Real>::fill_gas(const Field<Real>& with_gas, const Box& cells,
 }
 
 template <class Real>
-void Environment<Real>::fill_ghosts_along(int axis, const Field<Real>& state, double time) {
-  ghosts_.fill_along(axis, state, time);
+void Environment<Real>::fill_ghosts_along(int axis, const Field<Real>& state, double time,
+                                          const Meanwhile& meanwhile) {
+  ghosts_.fill_along(axis, state, time, false, meanwhile);
 }
 
 template <class Real>
 void Environment<Real>::fill_ghosts(const Field<Real>& state, double time, GasNeed need) {
-  fill_later_ghosts(0, state, time, need);
+  fill_later_ghosts(0, state, time, need, {});
 }
 
 template <class Real>
 void Environment<Real>::fill_later_ghosts(int filled_axes, const Field<Real>& state, double time,
-                                          GasNeed need) {
-  for (int order = filled_axes; order < state.layout().dimensions(); ++order) {
-    ghosts_.fill_along(state.layout().axis_of(order), state, time);
+                                          GasNeed need, const Meanwhile& meanwhile) {
+  const bool has_stored_gas = gas_law_ || table_;
+  const int last = state.layout().dimensions() - 1;
+  for (int order = filled_axes; order <= last; ++order) {
+    // Terms and gas laws work on the whole block, with its ghost cells.
+    const bool may_overlap = order == last && !rates_ && !has_stored_gas;
+    fill_ghosts_along(state.layout().axis_of(order), state, time,
+                      may_overlap ? meanwhile : Meanwhile());
   }
-  if (!gas_law_ && !table_) return;
+  if (!has_stored_gas) return;
   fill_gas(state.with_components(slot::count_with_gas), state.layout().with_ghosts(), need);
 }
 

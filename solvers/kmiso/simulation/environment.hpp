@@ -31,9 +31,10 @@ class Environment final : public Surroundings<Real> {
   void hold_temperature(const Field<Real>& state, const Box& cells) const;
 
   void fill_ghosts(const Field<Real>& state, double time, GasNeed need) override;
-  void fill_later_ghosts(int filled_axes, const Field<Real>& state, double time,
-                         GasNeed need) override;
-  void fill_ghosts_along(int axis, const Field<Real>& state, double time) override;
+  void fill_later_ghosts(int filled_axes, const Field<Real>& state, double time, GasNeed need,
+                         const Meanwhile& meanwhile) override;
+  void fill_ghosts_along(int axis, const Field<Real>& state, double time,
+                         const Meanwhile& meanwhile) override;
   void fill_plain_ghosts(const Field<Real>& field) override;
   Forcing<Real> forcing(const Field<Real>& state, double time) override;
   Forcing<Real> repair_forcing(std::span<const StageInput<Real>> stages) override;

@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "kmiso/core/detail/stencil_terms.hpp"
+#include "kmiso/core/detail/stencil_tiling.hpp"
 #include "kmiso/core/peak.hpp"
 
 namespace kmiso::detail {
-
-using Team = Kokkos::TeamPolicy<ExecutionSpace>::member_type;
 
 template <class Kernel>
 inline constexpr bool in_double = sizeof(typename Kernel::Real) == 8;
@@ -32,58 +30,6 @@ KOKKOS_FORCEINLINE_FUNCTION auto finish_with(const Kernel& kernel, const Cell& c
   }
 }
 
-/// Cuts the cells into tiles, one for each team, which march along an axis.
-template <int Along>
-class Tiling {
- public:
-  static constexpr int across = 3 - Along;
-
-  /// A team is 2^width_bits by 2^row_bits threads, and its others lie along the march. The teams
-  /// cover a band of so many rows from end to end, and then the next band.
-  Tiling(const StencilRange& range, int width_bits, int row_bits, int band)
-      : range_(range), width_bits_(width_bits), row_bits_(row_bits) {
-    const int rows = pieces(range.extent[across], 1 << row_bits);
-    bands_ = pieces(range.extent[across], band);
-    tiles_[0] = pieces(range.extent[0], 1 << width_bits);
-    tiles_[1] = pieces(rows, bands_);
-    cut(range.extent[Along]);
-  }
-
-  /// Sets the cells that a team covers along the march.
-  void cut(int length) {
-    length_ = length;
-    tiles_[2] = pieces(range_.extent[Along], length);
-  }
-
-  int league() const { return tiles_[0] * tiles_[1] * tiles_[2] * bands_; }
-  KOKKOS_FORCEINLINE_FUNCTION const StencilRange& range() const { return range_; }
-
-  /// Finds a thread's first cell, and returns the end of its march.
-  KOKKOS_FORCEINLINE_FUNCTION int locate(const Team& team, Cell& cell) const {
-    const unsigned tile = team.league_rank();
-    const unsigned line = tile / tiles_[0];
-    const unsigned layer = line / tiles_[1];
-    const int row = team.team_rank() >> width_bits_;
-    const int start = layer % tiles_[2] * length_;
-    int first[3];
-    first[0] = ((tile % tiles_[0]) << width_bits_) + (team.team_rank() & ((1 << width_bits_) - 1));
-    first[across] = ((line % tiles_[1] + layer / tiles_[2] * tiles_[1]) << row_bits_) +
-                    (row & ((1 << row_bits_) - 1));
-    first[Along] = start + (row >> row_bits_);
-    cell = range_.cell(first[0], first[1], first[2]);
-    const bool is_inside = first[0] < range_.extent[0] && first[across] < range_.extent[across];
-    return is_inside ? simd::min(start + length_, range_.extent[Along]) : 0;
-  }
-
- private:
-  StencilRange range_;
-  int width_bits_;
-  int row_bits_;
-  int bands_;
-  int length_;
-  unsigned tiles_[3];
-};
-
 /// Each thread reads all its points afresh. Teams are deep and brief, and the bands narrow, so that
 /// neighbours read a cache line at about the same time.
 template <class Kernel>
@@ -91,24 +37,26 @@ class CentredStencil {
  public:
   using Real = typename Kernel::Real;
   using Recorder = typename Peak<Real>::Recorder;
-  static constexpr int thread_bits = 8;
+  /// The planes of a wide team would not fit in the first-level cache.
+  static constexpr bool is_heavy = in_double<Kernel> && Kernel::last_axis == 2;
+  static constexpr int thread_bits = is_heavy ? 7 : 8;
   static constexpr int threads = 1 << thread_bits;
-  static constexpr int teams = in_double<Kernel> || Kernel::reach == 0 ? 2 : 3;
+  static constexpr int teams = !is_heavy && (in_double<Kernel> || Kernel::reach == 0) ? 2 : 3;
   static constexpr int scratch_bytes = 0;
 
   CentredStencil(const Kernel& kernel, const StencilRange& range, Recorder peak,
                  int /*concurrency*/)
       : kernel_(kernel), tiling_(range, 0, 0, 1), peak_(peak) {
-    const int widest_bits = 6;
-    const int most_turns = in_double<Kernel> ? 2 : 4;
-    const int band_bytes = 1 << 17;
+    constexpr int widest_bits = is_heavy ? 4 : 6;
+    constexpr int most_turns = in_double<Kernel> && !is_heavy ? 2 : 4;
+    constexpr int band_bytes = 1 << 17;
     const bool leaves_warp_idle = range.extent[0] < 512 && pieces(range.extent[0], 32) % 2 == 1;
     const int width_bits =
         std::min({widest_bits, leaves_warp_idle ? 5 : 6, bits_for(range.extent[0])});
     const int across_bits = bits_for(range.extent[3 - along]);
     const int spare_bits = thread_bits - width_bits;
     const int depth_bits =
-        std::min(spare_bits - std::min((spare_bits + (thread_bits == 7)) / 2, across_bits),
+        std::min(spare_bits - std::min((spare_bits + (is_heavy ? 1 : 0)) / 2, across_bits),
                  bits_for(range.extent[along]));
     const int row_bits = std::min(spare_bits - depth_bits, across_bits);
     const int band = std::max(32, band_bytes / static_cast<int>(sizeof(Real)) / range.extent[0]);

@@ -1,6 +1,7 @@
 // What a CPU keeps as it moves along one axis of a stencil, so as not to compute it again.
 #pragma once
 
+#include <type_traits>
 #include <utility>
 
 #include "kmiso/core/detail/stencil_terms.hpp"

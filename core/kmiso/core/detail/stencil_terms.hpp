@@ -29,8 +29,9 @@ struct Cell {
 
 namespace detail {
 
-/// The interior of a layout, along its storage axes.
+/// The interior of a layout or a part of it, along its storage axes.
 struct StencilRange {
+  int begin[3] = {};
   int extent[3];
   std::int64_t strides[3];
 
@@ -46,7 +47,10 @@ struct StencilRange {
     return Axis == 0 ? 1 : strides[Axis];
   }
 
+  /// The indices count from the beginning.
   KOKKOS_FORCEINLINE_FUNCTION Cell cell(int i, int j, int k) const {
+    j += begin[1];
+    k += begin[2];
     return {i + j * strides[1] + k * strides[2], {i, j, k}};
   }
 };

@@ -42,7 +42,7 @@ class CentralScheme final : public Scheme<Real> {
     if (Gas::is_stored) {
       stages_.complete_ghosts(stages_.result(), time, GasNeed::ratios);
     } else if (stages_.wrapped_axes() == 0) {
-      context.surroundings.fill_ghosts_along(context.layout.axis_of(0), stages_.result(), time);
+      context.surroundings.fill_ghosts_along(context.layout.axis_of(0), stages_.result(), time, {});
     }
     const double speed = run_sweeps(stages_, state, plan, equations, diffusion_);
     if (std::isfinite(speed)) return {speed};

@@ -140,9 +140,11 @@ double run_sweeps(const Stages<Real>& stages, const Field<Real>& state, const St
     // The next sweep needs the ghost cells of its own axis alone.
     const StateOutput<Real> target(output, is_last ? 0 : axis + 1,
                                    is_last ? wrapped : std::min(axis + 2, wrapped));
-    if (axis >= std::max(wrapped, 1))
-      context.surroundings.fill_ghosts_along(layout.axis_of(axis), input, time);
-    declare_traffic(state.interior_bytes(2 * slot::count));
+    const auto fill = [&](const Meanwhile& meanwhile) {
+      if (axis < std::max(wrapped, 1)) return;
+      context.surroundings.fill_ghosts_along(layout.axis_of(axis), input, time,
+                                             is_last ? meanwhile : Meanwhile());
+    };
     with_axis(axis, [&](auto constant) {
       constexpr int along = decltype(constant)::value;
       const auto make = [&](auto is_plain) {
@@ -159,11 +161,15 @@ double run_sweeps(const Stages<Real>& stages, const Field<Real>& state, const St
       };
       const char* const label = labels[layout.axis_of(axis)];
       const auto general = make(std::false_type{});
-      if (axis == balance.up || context.block.grid().is_stretched()) {
-        for_each_stencil(label, context.space, layout, general, stages.peak());
-      } else {
-        for_each_stencil(label, context.space, layout, make(std::true_type{}), stages.peak());
-      }
+      stages.overlap(decltype(general)::reach, fill, [&](LayerRange layers) {
+        stages.declare_words(2 * slot::count, layers);
+        if (axis == balance.up || context.block.grid().is_stretched()) {
+          for_each_stencil(label, context.space, layout, general, stages.peak(), layers);
+        } else {
+          for_each_stencil(label, context.space, layout, make(std::true_type{}), stages.peak(),
+                           layers);
+        }
+      });
       stages.template tally_mass<along>(general, -1, false);
     });
     output.forget_ghosts(context.space);
