@@ -49,7 +49,7 @@ inline void report_traffic(benchmark::State& state, double bytes, double seconds
 
 /// A case that is too large for the memory is skipped.
 template <class Body>
-benchmark::internal::Benchmark* register_case(const std::string& name, Body body) {
+benchmark::internal::Benchmark* register_case(const std::string& name, const Body& body) {
   auto* const entry = benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
     try {
       body(state);

@@ -1,6 +1,6 @@
 """Writes the tables and the plot of docs/performance.md from JSON files of kmiso_bench.
 
-Each table stands between <!-- NAME --> and <!-- end -->. One that the files say nothing about stays.
+Each table stands between <!-- NAME --> and <!-- end -->. One without new data stays.
 """
 
 import argparse

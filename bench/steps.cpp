@@ -70,8 +70,8 @@ void register_steps() {
     };
     register_cases("step/" + scheme, 1, 0, body, grids);
   }
-  register_case("step/central/double/largest", time_largest<double>);
-  register_case("step/central/float/largest", time_largest<float>);
+  register_case("step/central/double/largest", &time_largest<double>);
+  register_case("step/central/float/largest", &time_largest<float>);
   const auto weak = [](benchmark::State& state, auto real, const Cells& block) {
     time_steps<decltype(real)>(state, "central", weakly_scaled(block));
   };

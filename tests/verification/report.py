@@ -27,7 +27,7 @@ Each case starts from a file of `configs/`, with default settings unless it says
 is `hlld` with `mhd.reconstruction: wenoz`. Fields have μ₀ = 1. L1 is the mean absolute error, and ε
 the root sum of squares of L1 over ρ, ρv, E and B. The peers' bounds are those of their regression
 suites; a *proposed* bound is kmiso's own. The last four cases hold `central` to within 10% of the
-*prototype*, a separate serial program of its method before its constants were tuned. An entry
+*prototype*, a separate serial program of its method with untuned constants. An entry
 without a bound is only reported.
 
 ![Convergence on smooth flows](convergence.png)

@@ -26,7 +26,7 @@ def sod(solver):
 
 @case("Toro's tubes")
 def toro(solver):
-    """Proposed bounds, with two corrections. The ratio is the mean over the doublings from 128 to
+    """Proposed bounds, with two exceptions. The ratio is the mean over the doublings from 128 to
     1024 cells, since a single one varies by 0.1 or more with where the jumps fall in their cells.
     The magnetised rarefactions get 0.75, not 0.7: the gas at their centre stays there with the
     false heat of the first steps, so `central` and `wenoz` converge at 0.71."""

@@ -153,7 +153,7 @@ def atmosphere(solver, count, top=4, end=50, interval=5, **keys):
 
 @case("Hydrostatic atmosphere", in_float=False)
 def atmospheres(solver):
-    """Proposed bounds for a run without `gravity.hydrostatic`, with two corrections. Ghost cells
+    """Proposed bounds for a run without `gravity.hydrostatic`, with two exceptions. Ghost cells
     that continue the stratification are no mirror image, so an upwind or diffusive flux carries
     mass through them; the bound on mass holds between `conducting` walls. And `hlld`, being of
     second order, gets 128 cells for the frequency: on 64 it is off by 1.06e-3."""

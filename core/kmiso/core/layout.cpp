@@ -32,10 +32,11 @@ Layout::Layout(const std::array<int, 3>& cells, const std::array<int, 3>& ghosts
     }
   }
   // A GPU must read a sector before it writes a part of it.
-  const auto room = static_cast<int>(strides_[order_[1]] - cells[order_[0]]);
-  row_margin_ =
-      std::max(ghosts[order_[0]],
-               on_device && !is_checked ? std::min(sector_bytes / value_bytes, room / 2) : 0);
+  row_margin_ = ghosts[order_[0]];
+  if (on_device && !is_checked) {
+    const auto room = static_cast<int>(strides_[order_[1]] - cells[order_[0]]);
+    row_margin_ = std::max(row_margin_, std::min(sector_bytes / value_bytes, room / 2));
+  }
   // Stencils read whole packs, up to one pack and a ghost width beyond either end of a row.
   const std::int64_t slack = round_up(line + ghosts[order_[0]], line);
   origin_ += slack;

@@ -40,8 +40,9 @@ SharedMemory::SharedMemory(const std::string& name, std::size_t bytes) : bytes_(
 
 SharedMemory::~SharedMemory() {
   drop_name();
-  if (in_kernels_ != nullptr) hide_from_kernels(on_host_);
-  if (on_host_ != nullptr) munmap(on_host_, bytes_);
+  if (on_host_ == nullptr) return;
+  hide_from_kernels(on_host_);
+  munmap(on_host_, bytes_);
 }
 
 void SharedMemory::drop_name() {
@@ -52,8 +53,12 @@ void SharedMemory::drop_name() {
 void SharedMemory::map(int descriptor) {
   void* const address = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   if (address == MAP_FAILED) return;
-  on_host_ = address;
   in_kernels_ = static_cast<std::byte*>(show_to_kernels(address, bytes_));
+  if (in_kernels_ == nullptr) {
+    munmap(address, bytes_);
+  } else {
+    on_host_ = address;
+  }
 }
 
 }  // namespace kmiso::detail

@@ -53,6 +53,9 @@ class GuardedStages : public Stages<Real> {
 
   /// False if no repair can make the step usable.
   bool run_all(const Field<Real>& state, const StepPlan& plan, const Physics& equations) {
+    // A stage writes only the marks that it sets.
+    if (has_marks_) Kokkos::deep_copy(this->context().space, marks_.storage(), 0);
+    has_marks_ = true;
     const Layout& layout = state.layout();
     CheckedEnding<Real> ending{{},
                                {StencilRange(layout), layout.dimensions()},
@@ -63,10 +66,8 @@ class GuardedStages : public Stages<Real> {
       if (stage == this->last()) ending.marks = marks_.origin(0);
       this->template run<Fluxes>(stage, state, plan, equations, ending);
     }
-    if (this->take_peak() == 0) return true;
-    const bool is_usable = repair(state, plan, equations, ending);
-    Kokkos::deep_copy(this->context().space, marks_.storage(), 0);
-    return is_usable;
+    has_marks_ = this->take_peak() != 0;
+    return !has_marks_ || repair(state, plan, equations, ending);
   }
 
   /// For a finished state in which rounding has left some energy at or below zero.
@@ -134,7 +135,8 @@ class GuardedStages : public Stages<Real> {
     repairs_.floor_energy += sums.total(1) * this->context().block.grid().cell_volume();
   }
 
-  Field<Real> marks_;  ///< Zero between steps.
+  Field<Real> marks_;
+  bool has_marks_ = false;
   Repairs repairs_;
 };
 

@@ -168,7 +168,7 @@ Schema physics_keys() {
       Key::boolean("gravity.hydrostatic",
                    "Keeps a [hydrostatic background](grids.md#hydrostatic-atmospheres) at rest to "
                    "round-off: the problem's, or else the initial state's first column along z. "
-                   "The default is `true` if the problem has one"),
+                   "The default is `true` if the problem has one, but for the photospheres"),
       Key::boolean("mhd.split_field",
                    "Takes the initial field as a fixed [background](physics.md#background-fields), "
                    "unless the problem has its own")

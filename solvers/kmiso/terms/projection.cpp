@@ -188,7 +188,7 @@ Schema projection_keys() {
       Key::integer("projection.steps", "Steps between projections; 0 for none")
           .at_least(0)
           .by_default("0"),
-      Key::real("projection.tolerance", "The rms ∇·B that is left, over the rms |B| per cell width")
+      Key::real("projection.tolerance", "The rms ∇·B that is left, over the rms B per cell width")
           .at_least(1e-14)
           .at_most(0.1)
           .by_default("1e-10"),
