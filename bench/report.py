@@ -21,6 +21,7 @@ from kmiso.plotting.canvas import house_style, new_figure, save  # noqa: E402
 Result = dict[str, Any]
 Row = Sequence[str]
 SCHEMES = ("central", "miso", "hlld", "wenoz")
+STYLES = (("#1f66b0", "o"), ("#767676", "s"), ("#d55e00", "^"), ("#009e73", "D"))
 STEP = "step/central/double/"
 
 
@@ -239,7 +240,7 @@ def plot(runs: Runs, path: Path) -> None:
         picture = new_figure(3.8 * len(panels), 3.4)
         for index, (setup, results) in enumerate(panels.items()):
             axes = picture.add_subplot(1, len(panels), index + 1)
-            for scheme in SCHEMES:
+            for scheme, (colour, marker) in zip(SCHEMES, STYLES):
                 pattern = re.compile(rf"step/{scheme}/double/(\d+)x\1x\1")
                 cubes = [
                     (int(match[1]), result["cell_steps"] / 1e6)
@@ -247,7 +248,9 @@ def plot(runs: Runs, path: Path) -> None:
                     if (match := pattern.fullmatch(name))
                 ]
                 if cubes:
-                    axes.semilogx(*zip(*sorted(cubes)), "o-", label=scheme, base=2)
+                    axes.semilogx(
+                        *zip(*sorted(cubes)), color=colour, marker=marker, label=scheme, base=2
+                    )
             axes.xaxis.set_major_formatter("{x:.0f}³")
             axes.set(
                 title=setup.title, xlabel="Cells", ylabel="M cell-steps/s, double", ylim=(0, None)
