@@ -127,8 +127,9 @@ Halo<Real>::Halo(const ExecutionSpace& space, const Communicator& ranks, const D
   if (size / messages_per_axis > INT_MAX) {
     throw InputError("a block's face is too large for one MPI message: use more ranks");
   }
-  buffer_ = MessageBuffer<Real>("kmiso::halo::buffer", space, size, choose_path(path));
-  if (choose_path(path) != HaloPath::shared) return;
+  const HaloPath chosen = choose_path(path);
+  buffer_ = MessageBuffer<Real>("kmiso::halo::buffer", space, size, chosen);
+  if (chosen != HaloPath::shared) return;
   mailboxes_ = std::make_shared<typename decltype(mailboxes_)::element_type>();
   for (int axis = 0; axis < 3; ++axis) {
     const std::size_t bytes =

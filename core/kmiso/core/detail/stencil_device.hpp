@@ -16,7 +16,7 @@ inline constexpr bool in_double = sizeof(typename Kernel::Real) == 8;
 template <class Kernel>
 inline constexpr bool is_sweep = has_faces<Kernel>&& Kernel::first_axis == Kernel::last_axis;
 
-/// The least power of two that holds a count.
+/// The exponent of the least power of two that holds a count.
 inline int bits_for(int count) { return static_cast<int>(std::bit_width(count - 1U)); }
 
 /// Spares a kernel the reading of its cell again, if it can take that cell's point.
@@ -37,7 +37,7 @@ class CentredStencil {
  public:
   using Real = typename Kernel::Real;
   using Recorder = typename Peak<Real>::Recorder;
-  /// The planes of a wide team would not fit in the first-level cache.
+  /// These are fastest in small, narrow teams with more registers a thread.
   static constexpr bool is_heavy = in_double<Kernel> && Kernel::last_axis == 2;
   static constexpr int thread_bits = is_heavy ? 7 : 8;
   static constexpr int threads = 1 << thread_bits;
