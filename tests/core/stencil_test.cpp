@@ -11,7 +11,13 @@
 namespace kmiso {
 namespace {
 
-/// On u = Σ x_d³, both kinds give Σ (d + 1) · 36 x_d² over the axes that they run along.
+/// Constant along its axis, and along a pack.
+KOKKOS_INLINE_FUNCTION int line_number(int axis, const Cell& cell) {
+  return (axis == 1 ? 0 : cell.index[1]) + (axis == 2 ? 0 : cell.index[2]);
+}
+
+/// On u = Σ x_d³, both kinds give Σ (d + 1) · 36 x_d² over the axes that they run along. Faces add
+/// a second component, with each term times its `line_number`.
 template <Stencil Kind, int First, int Last>
 struct Derivative {
   using Real = double;
@@ -19,7 +25,7 @@ struct Derivative {
   using Point = Values<T, 1>;
   static constexpr Stencil stencil = Kind;
   static constexpr int reach = 2;
-  static constexpr int components = 1;
+  static constexpr int components = Kind == Stencil::faces ? 2 : 1;
   static constexpr int first_axis = First;
   static constexpr int last_axis = Last;
 
@@ -36,9 +42,9 @@ struct Derivative {
   }
 
   template <class T, int Axis>
-  KOKKOS_INLINE_FUNCTION Values<T, 1> face(const Values<Point<T>, 4>& u,
-                                           const Cell& /*below*/) const {
-    return {{7 * (u[1][0] + u[2][0]) - (u[0][0] + u[3][0])}};
+  KOKKOS_INLINE_FUNCTION Values<T, 2> face(const Values<Point<T>, 4>& u, const Cell& below) const {
+    const T flux = 7 * (u[1][0] + u[2][0]) - (u[0][0] + u[3][0]);
+    return {{flux, flux * simd::all<T>(line_number(Axis, below))}};
   }
 
   template <class T, int Axis>
@@ -47,9 +53,10 @@ struct Derivative {
   }
 
   template <class T>
-  KOKKOS_INLINE_FUNCTION T finish(const Cell& cell, const Values<T, 1>& sum) const {
-    simd::store(output + cell.offset, sum[0]);
-    return sum[0];
+  KOKKOS_INLINE_FUNCTION T finish(const Cell& cell, const Values<T, components>& sum) const {
+    const T total = components == 1 ? sum[0] : sum[0] + sum[components - 1];
+    simd::store(output + cell.offset, total);
+    return total;
   }
 };
 
@@ -65,15 +72,21 @@ void expect_exact_derivative(const Layout& layout) {
   Kokkos::deep_copy(input.storage(), cubes.storage());
 
   const Peak<double> peak(space);
-  for_each_stencil("derivative", space, layout,
-                   Derivative<Kind, First, Last>{input.origin(0), output.origin(0)}, peak);
+  const Derivative<Kind, First, Last> kernel{input.origin(0), output.origin(0)};
+  const int split = layout.dimensions() == 1 ? 0 : 1;
+  for_each_stencil("derivative", space, layout, kernel, peak, {.first = split});
+  if (split > 0) for_each_stencil("derivative", space, layout, kernel, peak, {.end = split});
   const auto result = output.to_host(space);
   double expected = 0;
   test::visit_cells(layout.interior(), [&](int i, int j, int k) {
     expected = 0;
+    Cell cell{};
+    for (int axis = 0; axis < 3; ++axis)
+      cell.index[axis] = Vec3<int>{i, j, k}[layout.axis_of(axis)];
     for (int axis = First; axis <= Last; ++axis) {
-      const double x = Vec3<int>{i, j, k}[layout.axis_of(axis)];
-      expected += (axis + 1) * 36 * x * x;
+      const double x = cell.index[axis];
+      expected +=
+          (axis + 1) * 36 * x * x * (Kind == Stencil::faces ? 1 + line_number(axis, cell) : 1);
     }
     ASSERT_EQ(result.span()(0, i, j, k), expected) << i << ' ' << j << ' ' << k;
   });

@@ -12,7 +12,7 @@
 //   face<T, Axis>(points, cell)  if faces: the flux above a cell, amid 2·reach points
 //   weight<T, Axis>(cell)        the factor of that axis' difference in the sum
 //   finish(cell, sum)            stores the cell's result, and returns a value for the Peak
-//   finish(cell, sum, point)     optional: the same, given the cell's own point along one axis
+//   finish(cell, sum, point)     optional, for one axis: the same, given the cell's own point
 //   prefetch_point(offset), prefetch_finish(offset)   name the memory that these will touch
 #pragma once
 
@@ -23,9 +23,9 @@
 #include "kmiso/core/pack.hpp"
 
 #ifdef KMISO_PACK_BYTES
-#include "kmiso/core/detail/stencil_host.hpp"
+#include "kmiso/core/stencil/host.hpp"
 #else
-#include "kmiso/core/detail/stencil_device.hpp"
+#include "kmiso/core/stencil/device.hpp"
 #endif
 
 namespace kmiso {

@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "kmiso/core/detail/stencil_terms.hpp"
+#include "kmiso/core/stencil/terms.hpp"
 
 namespace kmiso::detail {
 

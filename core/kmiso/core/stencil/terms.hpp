@@ -126,15 +126,12 @@ KOKKOS_FORCEINLINE_FUNCTION void add_centred(T weight, const PointAt& point_at,
   }
 }
 
-/// Adds an axis' term without help from neighbouring cells.
+/// Adds a centred term without help from neighbouring cells.
 template <int Axis, class Kernel, class T>
 KOKKOS_FORCEINLINE_FUNCTION void add_afresh(const Kernel& kernel, const StencilRange& range,
                                             const Cell& cell, Terms<Kernel, T>& sum) {
   [[maybe_unused]] const std::int64_t stride = range.template stride<Axis>();
-  if constexpr (has_faces<Kernel>) {
-    add_faces<Axis>(kernel, cell, upper_face<T, Axis>(kernel, range, cell),
-                    upper_face<T, Axis>(kernel, range, cell.moved<Axis>(-1, stride)), sum);
-  } else if constexpr (Kernel::reach > 0) {
+  if constexpr (Kernel::reach > 0) {
     add_centred<Axis, Kernel>(
         kernel.template weight<T, Axis>(cell),
         [&](int distance) {

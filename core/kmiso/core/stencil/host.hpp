@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "kmiso/core/detail/stencil_kept.hpp"
 #include "kmiso/core/peak.hpp"
+#include "kmiso/core/stencil/kept.hpp"
 #include "kmiso/core/subnormals.hpp"
 
 namespace kmiso::detail {
