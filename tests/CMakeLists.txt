@@ -59,6 +59,7 @@ kmiso_add_suite(solvers kmiso::kmiso
   solvers/magnetic_terms_test.cpp
   solvers/miso_reference_test.cpp
   solvers/mistakes_test.cpp
+  solvers/reconstruction_test.cpp
   solvers/resume_test.cpp
   solvers/safeguards_test.cpp
   solvers/simulation_test.cpp

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kmiso/core/elementary.hpp"
+#include "kmiso/core/minmod.hpp"
 #include "kmiso/core/widths.hpp"
 #include "kmiso/terms/rate_access.hpp"
 
@@ -128,9 +129,7 @@ struct ConductionStage {
   /// Van Leer's monotonised central limiter.
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T limited(T one, T other) {
-    const T most = simd::positive_part(simd::min(one, other));
-    const T least = -simd::positive_part(-simd::max(one, other));
-    return simd::max(simd::min(Real(0.5) * (one + other), most + most), least + least);
+    return simd::minmod(Real(0.5) * (one + other), one + one, other + other);
   }
 
   template <class T, int Axis>

@@ -2,6 +2,7 @@
 // sweep (Easter 1993), so a uniform scalar stays uniform. Masses are per area and mean width.
 #pragma once
 
+#include "kmiso/core/minmod.hpp"
 #include "kmiso/core/widths.hpp"
 
 namespace kmiso::detail {
@@ -97,9 +98,7 @@ struct ScalarSweep {
     // What stays in the cell must not pass the value behind it.
     const T bearable =
         leaves > stays ? behind * simd::max(stays, T{}) * simd::reciprocal(leaves) : behind;
-    const T most = simd::positive_part(simd::min(ahead, bearable));
-    const T least = -simd::positive_part(-simd::max(ahead, bearable));
-    return {{left.moved, left.moved * (own + simd::max(simd::min(unlimited, most), least))}};
+    return {{left.moved, left.moved * (own + simd::minmod(unlimited, ahead, bearable))}};
   }
 
   template <class T, int Axis>

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "kmiso/core/minmod.hpp"
 #include "kmiso/core/values.hpp"
 
 namespace kmiso::detail {
@@ -18,9 +19,7 @@ struct PiecewiseLinear {
     const T below = u[1] - u[0];
     const T above = u[2] - u[1];
     const T unlimited = simd::mul_add(simd::all<T>(2), above, below) * simd::Lane<T>(1.0 / 6);
-    const T most = simd::positive_part(simd::min(below, above));
-    const T least = -simd::positive_part(-simd::max(below, above));
-    return u[1] + simd::max(simd::min(unlimited, most), least);
+    return u[1] + simd::minmod(unlimited, below, above);
   }
 };
 
@@ -36,6 +35,7 @@ struct WenoZ {
   KOKKOS_FORCEINLINE_FUNCTION static T face_value(const Values<T, 5>& u) {
     using Real = simd::Lane<T>;
     using simd::abs;
+    using simd::mul_add;
     // Differences in units of their sum make the weights independent of the values' scale.
     const T size = abs(u[1] - u[0]) + abs(u[2] - u[1]) + abs(u[3] - u[2]) + abs(u[4] - u[3]);
     const T per_size = simd::reciprocal(size);
@@ -44,18 +44,22 @@ struct WenoZ {
     const T c = (u[3] - u[2]) * per_size;
     const T d = (u[4] - u[3]) * per_size;
 
-    const T left = roughness(b - a, 3 * b - a);
+    const T left = roughness(b - a, scaled_sum(3, b, -a));
     const T middle = roughness(c - b, b + c);
-    const T right = roughness(d - c, 3 * c - d);
+    const T right = roughness(d - c, scaled_sum(3, c, -d));
+    // Each weight is 1 + contrast/roughness. Times all three roughnesses, it needs no division.
     const T contrast = abs(left - right);
-    const T left_weight = weight(contrast, left);
-    const T middle_weight = 6 * weight(contrast, middle);
-    const T right_weight = 3 * weight(contrast, right);
-    const T rise =
-        (left_weight * (5 * b - 2 * a) + middle_weight * (b + 2 * c) + right_weight * (4 * c - d)) *
-        simd::reciprocal(6 * (left_weight + middle_weight + right_weight));
+    const T outer = left * right;
+    const T product = outer * middle;
+    const T left_weight = mul_add(contrast, middle * right, product);
+    const T middle_weight = 6 * mul_add(contrast, outer, product);
+    const T right_weight = 3 * mul_add(contrast, left * middle, product);
+    const T rises =
+        mul_add(left_weight, scaled_sum(5, b, -2 * a),
+                mul_add(middle_weight, scaled_sum(2, c, b), right_weight * scaled_sum(4, c, -d)));
+    const T rise = rises * simd::reciprocal(6 * (left_weight + middle_weight + right_weight));
     // Without differences, or with subnormal ones, `rise` is not a number.
-    return abs(rise) < simd::all<T>(Real(2)) ? simd::mul_add(rise, size, u[2]) : u[2];
+    return abs(rise) < simd::all<T>(Real(2)) ? mul_add(rise, size, u[2]) : u[2];
   }
 
   template <class T>
@@ -66,8 +70,8 @@ struct WenoZ {
   }
 
   template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static T weight(T contrast, T rough) {
-    return simd::mul_add(contrast, simd::reciprocal(rough), simd::all<T>(1));
+  KOKKOS_FORCEINLINE_FUNCTION static T scaled_sum(int factor, T scaled, T other) {
+    return simd::mul_add(simd::all<T>(factor), scaled, other);
   }
 };
 
