@@ -257,6 +257,50 @@ TEST(TransferOnRanks, IsExactForALinearSourceOnAnySpacing) {
   EXPECT_THAT(rig.solved(light::flux + 2), testing::Each(testing::DoubleNear(-2 * pi, 1e-11)));
 }
 
+/// A GPU cuts their planes into several tiles.
+const std::array<std::array<int, 3>, 2> wide_shapes = {{{70, 40, 9}, {1100, 1, 150}}};
+
+TEST(Transfer, IsExactForALinearSourceOnWidePlanes) {
+  for (const auto& [nx, ny, nz] : wide_shapes) {
+    const Grid grid{{{{nx, 0, 0.01 * nx}, {ny, 0, 0.01 * ny}, {nz, 0, 0.01 * nz}}}};
+    Rig rig(grid, exact(), 0, MPI_COMM_SELF);
+    rig.transfer.set_medium(Sloped{});
+    rig.transfer.set_incoming(Sloped{});
+    const std::vector<double> intensity = rig.solved();
+    visit_cells(whole_box(grid), [&](int i, int j, int k) {
+      ASSERT_NEAR(intensity[whole_box(grid).position(i, j, k)],
+                  Sloped::source({grid[0].centre(i), grid[1].centre(j), grid[2].centre(k)}), 1e-11);
+    });
+  }
+}
+
+struct Shifted {
+  Position shift;
+
+  KOKKOS_FUNCTION Medium<double> operator()(Position at) const { return Layered{}(at + shift); }
+};
+
+TEST(Transfer, MovesWithAPeriodicMedium) {
+  for (const std::array<int, 3>& shape : wide_shapes) {
+    const int nx = shape[0];
+    const int ny = shape[1];
+    const Grid grid{{{{nx, 0, 1, true}, {ny, 0, 1, ny > 1}, {shape[2], 0, 0.1}}}};
+    const auto solve = [&](int cells) {
+      Rig rig(grid, exact(), 0, MPI_COMM_SELF);
+      rig.transfer.set_medium(Shifted{{1.0 * cells / nx, 1.0 * cells / ny, 0}});
+      rig.transfer.set_incoming(Layered{});
+      return rig.solved();
+    };
+    const std::vector<double> still = solve(0);
+    const std::vector<double> moved = solve(7);
+    const Box all = whole_box(grid);
+    visit_cells(all, [&](int i, int j, int k) {
+      ASSERT_NEAR(moved[all.position(i, j, k)], still[all.position((i + 7) % nx, (j + 7) % ny, k)],
+                  1e-11);
+    });
+  }
+}
+
 TEST(TransferOnRanks, StartsWarmAndFailsIfItCannotConverge) {
   Rig rig(layered_grid, {});
   rig.transfer.set_medium(Layered{});

@@ -250,6 +250,16 @@ KOKKOS_FORCEINLINE_FUNCTION T load_once(const Lane<T>* source) {
 #endif
 }
 
+/// As `load`, for memory that the thread's team may have written.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T load_written(const Lane<T>* source) {
+  if constexpr (Scalar<T>) {
+    return *source;
+  } else {
+    return load<T>(source);
+  }
+}
+
 /// True if `stream` spares a CPU the reading of the cache line that it writes.
 #if KMISO_PACK_BYTES == 64
 inline constexpr bool streams_whole_lines = true;

@@ -16,9 +16,11 @@ Vec3<int> sweep_axes(const Layout& layout) {
   return {layout.axis_of(0), layout.axis_of(3 - last), layout.axis_of(last)};
 }
 
-int octant_of(const Ray& ray) {
+/// Rays that differ only along inactive axes share a sweep.
+int octant_of(const Grid& grid, const Ray& ray) {
   int octant = 0;
-  for (int axis = 0; axis < 3; ++axis) octant += ray.direction[axis] < 0 ? 1 << axis : 0;
+  for (int axis = 0; axis < 3; ++axis)
+    octant += grid[axis].active() && ray.direction[axis] < 0 ? 1 << axis : 0;
   return octant;
 }
 
@@ -72,6 +74,11 @@ struct DiagonalKernel {
                             is_backward[a] != 0 ? last_step[a] - 1 - step[a] : step[a] - 1);
       if (step[a] == 0) entry_axis = simd::min(entry_axis, axes[a]);
     }
+    // Read first, so that a GPU waits for these while it traces.
+    Values<Real, 4> moments;
+    KMISO_UNROLL
+    for (int m = 0; m < 4; ++m)
+      moments[m] = finds_moments ? here[(light::mean_intensity + m) * component_stride] : 0;
     if (entry_axis == 3) trace(step, piece, here, own);
     KMISO_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
@@ -86,15 +93,14 @@ struct DiagonalKernel {
       for (int ray = 0; ray < rays; ++ray)
         exits[axis](plans[ray].slots[axis], node) = own[ray * between_rays];
     }
-    KMISO_UNROLL
-    for (int m = 0; m < 4; ++m) {
-      if (!finds_moments) continue;
-      Real& moment = here[(light::mean_intensity + m) * component_stride];
-      Real sum = moment;
-      for (int ray = 0; ray < rays; ++ray)
-        sum = simd::mul_add(plans[ray].moments[m], own[ray * between_rays], sum);
-      moment = sum;
+    if (!finds_moments) return;
+    for (int ray = 0; ray < rays; ++ray) {
+      KMISO_UNROLL
+      for (int m = 0; m < 4; ++m)
+        moments[m] = simd::mul_add(plans[ray].moments[m], own[ray * between_rays], moments[m]);
     }
+    KMISO_UNROLL
+    for (int m = 0; m < 4; ++m) here[(light::mean_intensity + m) * component_stride] = moments[m];
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void trace(const Vec3<int>& step, int piece, const Real* here,
@@ -146,7 +152,7 @@ template <class Real>
 std::int64_t DiagonalSweeper<Real>::buffer_size(const Decomposition& block,
                                                 const std::vector<Ray>& rays) {
   std::array<std::int64_t, 8> counts{};
-  for (const Ray& ray : rays) ++counts[octant_of(ray)];
+  for (const Ray& ray : rays) ++counts[octant_of(block.grid(), ray)];
   const Layout layout = layout_of<double>(block);
   return kept_diagonals * std::ranges::max(counts) *
          node_box(layout).with(sweep_axes(layout).z, 0, 1).size();
@@ -162,7 +168,7 @@ DiagonalSweeper<Real>::DiagonalSweeper(const ExecutionSpace& space, const Decomp
   std::vector<Plan> plans;
   for (int octant = 0; octant < 8; ++octant) {
     for (int n = 0; n < std::ssize(rays); ++n) {
-      if (octant_of(rays[n]) != octant) continue;
+      if (octant_of(block.grid(), rays[n]) != octant) continue;
       require_crossing(block.grid(), rays[n]);
       Plan& plan = plans.emplace_back();
       for (int a = 0; a < 3; ++a) {

@@ -41,6 +41,8 @@ struct PlaneKernel {
   struct Medium {
     const Real* now;
     const Real* before;
+
+    KOKKOS_FORCEINLINE_FUNCTION Medium next() const { return {now + (now - before), now}; }
   };
 
   const RayPlan<Real>* plans;
@@ -80,6 +82,15 @@ struct PlaneKernel {
     }
   };
 
+  /// Moves on to the next plane of the run.
+  KOKKOS_FORCEINLINE_FUNCTION void advance() {
+    forward = forward.next();
+    backward = backward.next();
+    const std::int64_t stride = now - before;
+    before = now;
+    now += stride;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION Node node_of(int place, int ray, int row) const {
     return {plans[ray].upwind[0], plans[ray].upwind[1], place, row};
   }
@@ -88,22 +99,23 @@ struct PlaneKernel {
   KOKKOS_FORCEINLINE_FUNCTION Path<T> begin(int place, int ray, int row) const {
     const RayPlan<Real>& plan = plans[ray];
     const Node node = node_of(place, ray, row);
-    const auto in_row = [&](const Real* own) {
-      const T value = simd::load<T>(own);
-      return simd::mul_add(simd::all<T>(plan.shares[0]), simd::load<T>(own + node.along) - value,
-                           value);
-    };
-    const auto behind = [&](const Real* plane, std::int64_t row_pitch) {
+    const auto behind = [&](const auto& load, const Real* plane, std::int64_t row_pitch) {
+      const auto in_row = [&](const Real* own) {
+        const T value = load(own);
+        return simd::mul_add(simd::all<T>(plan.shares[0]), load(own + node.along) - value, value);
+      };
       const Real* const own = plane + node.offset(row_pitch);
       const T near = in_row(own);
       return simd::mul_add(simd::all<T>(plan.shares[1]),
                            in_row(own + node.across * row_pitch) - near, near);
     };
+    const auto fixed = [](const Real* source) { return simd::load<T>(source); };
+    const auto written = [](const Real* source) { return simd::load_written<T>(source); };
     const Medium medium = ray < forward_count ? forward : backward;
     const Real* const here = medium.now + node.offset(medium_pitch);
-    return {plan.half_path * (behind(medium.before, medium_pitch) + simd::load<T>(here)),
-            behind(before + ray * between_rays, pitch),
-            behind(medium.before + to_source, medium_pitch), simd::load<T>(here + to_source)};
+    return {plan.half_path * (behind(fixed, medium.before, medium_pitch) + fixed(here)),
+            behind(written, before + ray * between_rays, pitch),
+            behind(fixed, medium.before + to_source, medium_pitch), fixed(here + to_source)};
   }
 
   template <class T>

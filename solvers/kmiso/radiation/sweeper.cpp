@@ -6,13 +6,21 @@
 #include "kmiso/core/error.hpp"
 #include "kmiso/core/packed_loops.hpp"
 #include "kmiso/core/site.hpp"
-#include "kmiso/radiation/sweep_kernels.hpp"
+#include "kmiso/radiation/plane_run.hpp"
 
 namespace kmiso::detail {
 namespace {
 
-/// Steps between two sums of the moments.
-constexpr int longest_run = 16;
+/// Steps between two sums of the moments. The buffer takes about a word for each cell of the block,
+/// or less. A CPU needs its caches more than it needs few launches; a GPU can spare 2²¹ words.
+int run_length(const RayFamily& family, int cells) {
+  const int count = static_cast<int>(family.rays.size());
+  const int length = std::clamp(cells / count, 1, family.is_staged || on_device ? 16 : 1);
+  if (!on_device) return length;
+  constexpr std::int64_t spare_words = 1 << 21;
+  return std::clamp<std::int64_t>(spare_words / (family.layers() * family.plane_size), length,
+                                  cells);
+}
 
 /// The path from one plane of an axis to the next.
 double path_across(const Grid& grid, const Ray& ray, int axis) {
@@ -46,15 +54,11 @@ std::vector<RayFamily> families_of(const Decomposition& block, const std::vector
     }
     if (family.rays.empty()) continue;
     family.is_staged = order == 0;
-    // The buffer takes about a word for each cell of the block, or less. A CPU needs its caches
-    // more than it needs few launches.
-    const int count = static_cast<int>(family.rays.size());
-    family.depth = 1 + std::clamp(layout.cells(family.axis) / count, 1,
-                                  family.is_staged || on_device ? longest_run : 1);
     family.pitch = nodes.extent(family.row_axis);
     // An odd number of cache lines keeps the planes in different cache sets.
     family.plane_size = (family.pitch * nodes.extent(family.column_axis) + 15) / 32 * 32 + 16;
     if (layout.dimensions() == 1) family.plane_size = 1;
+    family.depth = 1 + run_length(family, layout.cells(family.axis));
     families.push_back(family);
   }
   return families;
@@ -139,7 +143,7 @@ struct March {
       for (int face = 2; face >= 0; --face) {
         if (cells(face) > 1 && !wraps(face)) copy_face(planes, steps, entries[face], 0);
       }
-      for (int step = std::max(first, 1); step < end; ++step) compute_plane(planes, step);
+      compute_planes(planes, std::max(first, 1), end);
       for (int face = 0; face < 3; ++face) {
         if (passes_on(face)) copy_face(planes, steps, exits[face], cells(face));
       }
@@ -158,7 +162,7 @@ struct March {
                  planes, plans, face, family.axis, {cells(0), cells(1), cells(2)}, face_step == 0});
   }
 
-  void compute_plane(const Planes<Real>& planes, int step) const {
+  PlaneKernel<Real> plane_kernel(const Planes<Real>& planes, int step) const {
     const auto corner = [&](int layer, int at) {
       const auto& [i, j, k] = nodes().with(family.axis, at, 0).begin;
       return planes.at(layer, i, j, k);
@@ -170,26 +174,36 @@ struct March {
       return &field.span()(light::absorption, x, y, z);
     };
     const Layout& layout = field.layout();
-    const int length = cells(family.row_axis);
-    const int rows = cells(family.column_axis);
-    const PlaneKernel<Real> kernel{
-        plans,
-        {medium_at(0, step), medium_at(0, step - 1)},
-        {medium_at(1, step), medium_at(1, step - 1)},
-        family.is_staged ? family.pitch : layout.stride(family.column_axis),
-        family.is_staged ? planes.between_layers : layout.component_stride(),
-        corner(0, step),
-        corner(0, step - 1),
-        family.pitch,
-        planes.between_layers,
-        family.forward_count,
-        length,
-        rows,
-        wraps(family.row_axis),
-        wraps(family.column_axis)};
-    declare_traffic((2 * count() + 8) * std::int64_t{sizeof(Real)} * length * rows);
-    for_each_packed<Real>("kmiso::transfer::plane", space, {{0, 0, 0}, {length, count(), rows}}, 0,
-                          kernel);
+    return {plans,
+            {medium_at(0, step), medium_at(0, step - 1)},
+            {medium_at(1, step), medium_at(1, step - 1)},
+            family.is_staged ? family.pitch : layout.stride(family.column_axis),
+            family.is_staged ? planes.between_layers : layout.component_stride(),
+            corner(0, step),
+            corner(0, step - 1),
+            family.pitch,
+            planes.between_layers,
+            family.forward_count,
+            cells(family.row_axis),
+            cells(family.column_axis),
+            wraps(family.row_axis),
+            wraps(family.column_axis)};
+  }
+
+  void compute_planes(const Planes<Real>& planes, int first, int end) const {
+    constexpr const char* label = "kmiso::transfer::plane";
+    const Box plane{{0, 0, 0}, {cells(family.row_axis), count(), cells(family.column_axis)}};
+    const int most = on_device ? PlaneRun<Real>::longest(plane.end[2]) : 1;
+    for (int step = first; step < end; step += most) {
+      const int steps = std::min(most, end - step);
+      declare_traffic(plane.size() / count() * (2 * count() + 8) * steps *
+                      std::int64_t{sizeof(Real)});
+      if constexpr (on_device) {
+        PlaneRun<Real>(plane_kernel(planes, step), count(), steps).launch(label, space);
+      } else {
+        for_each_packed<Real>(label, space, plane, 0, plane_kernel(planes, step));
+      }
+    }
   }
 
   void add_moments(const Planes<Real>& planes, const Box& steps) const {

@@ -48,10 +48,9 @@ struct RayFamily {
   std::int64_t pitch;
   std::int64_t plane_size;
 
-  std::int64_t intensity_count() const { return std::ssize(rays) * depth * plane_size; }
-  std::int64_t buffer_size() const {
-    return intensity_count() + (is_staged ? 4 * plane_size * depth : 0);
-  }
+  /// One for each ray, and two for the staged medium of each direction.
+  std::int64_t layers() const { return std::ssize(rays) + (is_staged ? 4 : 0); }
+  std::int64_t buffer_size() const { return layers() * depth * plane_size; }
 };
 
 /// Traces rays through one block of a uniform grid.
