@@ -31,8 +31,7 @@ double measure_triad() {
   // Each host and each GPU gets 1.8 GB of it.
   const Communicator ranks(MPI_COMM_WORLD);
   const Placement placement(ranks, ExecutionSpace());
-  const auto sharing =
-      static_cast<int>(ranks.max(on_device ? placement.ranks_on_device : placement.ranks_on_host));
+  const auto sharing = static_cast<int>(ranks.max(placement.ranks_on_device));
   const Triad<double> work({256, 256, 128 * (ranks.size() / sharing)});
   double least = HUGE_VAL;
   for (int trial = 0; trial < 5; ++trial) {

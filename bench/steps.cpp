@@ -45,8 +45,8 @@ void time_largest(benchmark::State& state) {
   const Communicator ranks(MPI_COMM_WORLD);
   const double sample = ranks.max(bytes_per_cell(smooth_flow<Real>("central", {160, 160, 160})));
   const Placement placement(ranks, ExecutionSpace());
-  const double room = (on_device ? free_device_bytes() : host::free_bytes()) /
-                      (on_device ? placement.ranks_on_device : placement.ranks_on_host);
+  const double room =
+      (on_device ? free_device_bytes() : host::free_bytes()) / placement.ranks_on_device;
   const auto size = static_cast<int>(std::cbrt(0.9 * -ranks.max(-room) * ranks.size() / sample));
   state.SetLabel(fmt::format("{0}x{0}x{0}", size));
   time_steps<Real>(state, "central", {size, size, size});

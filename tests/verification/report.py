@@ -24,7 +24,7 @@ INTRODUCTION = """\
 and Matplotlib. The tests run those not marked *slow*. The program was {version}.
 
 Each case starts from a file of `configs/`, with default settings unless it says otherwise. `wenoz`
-is `hlld` with `mhd.reconstruction: wenoz`. Fields have μ₀ = 1. L1 is the mean absolute error, and ε
+is `hlld` with `mhd.reconstruction: wenoz`. B has μ₀ = 1. L1 is the mean absolute error, and ε
 the root sum of squares of L1 over ρ, ρv, E and B. The peers' bounds are those of their regression
 suites; a *proposed* bound is kmiso's own. The last four cases hold `central` to within 10% of the
 *prototype*, a separate serial program of its method with untuned constants. An entry

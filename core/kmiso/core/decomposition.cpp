@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "kmiso/core/error.hpp"
 #include "kmiso/core/metric.hpp"

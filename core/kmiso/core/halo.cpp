@@ -5,7 +5,6 @@
 
 #include "kmiso/core/error.hpp"
 #include "kmiso/core/loops.hpp"
-#include "kmiso/core/values.hpp"
 
 namespace kmiso {
 namespace {
@@ -163,11 +162,9 @@ void Halo<Real>::exchange(const Field<Real>& field, int axis, const Meanwhile& m
   Messages<Real> in;
   for (int side = 0; side < 2; ++side) {
     if (!neighbours[side]) continue;
-    const auto either = [&](void* shared, int message) {
-      return shared != nullptr ? static_cast<Real*>(shared) : in_buffer(message);
-    };
-    out.of(side) = either(mailboxes != nullptr ? mailboxes->outgoing(side) : nullptr, side);
-    in.of(side) = either(mailboxes != nullptr ? mailboxes->incoming(side) : nullptr, 2 + side);
+    out.of(side) = in_buffer(side);
+    in.of(side) = in_buffer(2 + side);
+    if (mailboxes != nullptr) mailboxes->redirect(side, out.of(side), in.of(side));
   }
   slabs.pack(space_, out);
   // This also ends the last unpacking, before its messages are overwritten.

@@ -19,9 +19,13 @@ class Mailboxes {
   Mailboxes(const Communicator& ranks, const std::array<std::optional<int>, 2>& neighbours,
             std::size_t message_bytes);
 
-  /// Null where MPI must carry the message.
-  void* outgoing(int side) const { return is_read_[side] != 0 ? box(own_, side) : nullptr; }
-  void* incoming(int side) const { return theirs_[side] ? box(*theirs_[side], 1 - side) : nullptr; }
+  /// Points a side's two messages at boxes, and leaves those alone that MPI must carry.
+  template <class Real>
+  void redirect(int side, Real*& outgoing, Real*& incoming) const {
+    if (is_read_[side] != 0) outgoing = static_cast<Real*>(box(own_, side));
+    if (theirs_[side]) incoming = static_cast<Real*>(box(*theirs_[side], 1 - side));
+  }
+
   void next_turn() { turn_ = 1 - turn_; }
 
  private:

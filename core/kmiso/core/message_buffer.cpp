@@ -7,7 +7,9 @@
 #include "kmiso/core/error.hpp"
 
 namespace kmiso {
+namespace {
 
+/// What MPI says of the pointers of this build's GPU; nothing if it cannot be asked.
 std::optional<bool> mpi_takes_device_memory() {
 #if defined(KOKKOS_ENABLE_CUDA) && \
     (defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA))
@@ -20,6 +22,8 @@ std::optional<bool> mpi_takes_device_memory() {
   return std::nullopt;
 #endif
 }
+
+}  // namespace
 
 HaloPath choose_path(HaloPath wanted) {
   const std::optional<bool> takes = mpi_takes_device_memory();

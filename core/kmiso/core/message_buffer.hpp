@@ -10,9 +10,6 @@
 
 namespace kmiso {
 
-/// What MPI says of the pointers of this build's GPU; nothing if it cannot be asked.
-std::optional<bool> mpi_takes_device_memory();
-
 /// The memory in which halos go to MPI. With `shared`, neighbours on one host read each other's.
 enum class HaloPath { automatic, host, device, shared };
 

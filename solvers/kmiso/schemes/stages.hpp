@@ -146,6 +146,13 @@ class Stages {
     if (kernel.copies) to.forget_ghosts(context_.space);
   }
 
+  /// Waits for the largest signal speed of a state on any rank.
+  template <class Speed, class Physics>
+  double signal_speed(const Physics& equations, const Field<Real>& state) const {
+    measure<Speed>(equations, state, state);
+    return take_peak();
+  }
+
  private:
   int layer_count() const {
     return context_.layout.cells(context_.layout.axis_of(context_.layout.dimensions() - 1));

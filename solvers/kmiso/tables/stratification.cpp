@@ -13,7 +13,7 @@ const std::string kind = "stratification_z";
 
 struct Column {
   const char* name;
-  double Layer::*member;
+  decltype(&Layer::height) member;
   bool is_logarithmic;
 };
 

@@ -154,9 +154,10 @@ Schema ohms_law_keys() {
       Key::real("mhd.resistivity.eta", "A uniform magnetic diffusivity, added to the problem's own")
           .at_least(0)
           .by_default("0"),
-      Key::real("mhd.resistivity.cfl_number",
-                "The step is at most this over η Σ 1/Δ², where η includes the next two terms. "
-                "Beyond the bound it would be unstable")
+      Key::real(
+          "mhd.resistivity.cfl_number",
+          "The step is at most this over η Σ 1/Δ², where η includes the ambipolar and Hall terms. "
+          "Beyond the bound it would be unstable")
           .above(0)
           .at_most(0.69)
           .by_default("0.5"),

@@ -29,8 +29,7 @@ class CentralScheme final : public Scheme<Real> {
         diffusion_(read_diffusion(config)) {}
 
   double signal_speed(const Field<Real>& state) override {
-    stages_.measure<SignalSpeed>(equations_, state, state);
-    return stages_.take_peak();
+    return stages_.signal_speed<SignalSpeed>(equations_, state);
   }
 
   StepOutcome<Real> advance(const Field<Real>& state, const StepPlan& plan) override {

@@ -52,8 +52,7 @@ class MisoScheme final : public Scheme<Real> {
                    viscosity_key<Real>(config, "ca_fac")} {}
 
   double signal_speed(const Field<Real>& state) override {
-    stages_.measure<SpeedSum<Real>>(equations_, state, state);
-    return stages_.take_peak();
+    return stages_.signal_speed<SpeedSum<Real>>(equations_, state);
   }
 
   StepOutcome<Real> advance(const Field<Real>& state, const StepPlan& plan) override {

@@ -18,8 +18,7 @@ class HlldScheme final : public Scheme<Real> {
       : stages_(context, chosen_method(config)), equations_(read_equations<Physics>(config, gas)) {}
 
   double signal_speed(const Field<Real>& state) override {
-    stages_.template measure<SignalSpeed>(equations_, state, state);
-    return stages_.take_peak();
+    return stages_.template signal_speed<SignalSpeed>(equations_, state);
   }
 
   StepOutcome<Real> advance(const Field<Real>& state, const StepPlan& plan) override {
