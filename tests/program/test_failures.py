@@ -27,12 +27,19 @@ from conftest import PROGRAM, launch
         ("rt.heating=true", "set eos.table"),
         ("rt.bins=a.tbl", "needs rt.heating"),
         ("eos.table=absent.tbl", "absent.tbl"),
-        ("eos.table=solar", "has no state with the initial density 1 and pressure 1"),
         ("mhd.resistivity.eta=-1", "mhd.resistivity.eta must be"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(sod, override, message):
     assert message in sod.run(override, status=2).stderr
+    assert not sod.output.exists()
+
+
+def test_a_state_outside_the_table_is_named(sod):
+    errors = sod.run("eos.table=solar", status=2).stderr
+    # Threads may come upon either side of the tube first.
+    named = re.search(r"has no state with the initial density (\S+) and pressure (\S+):", errors)
+    assert named.groups() in {("1", "1"), ("0.125", "0.1")}
     assert not sod.output.exists()
 
 

@@ -5,7 +5,6 @@ import shutil
 import h5py
 import numpy as np
 import pytest
-import xarray
 from conftest import bits, history, launch, read
 
 from kmiso import tables
@@ -140,7 +139,14 @@ def test_a_restart_has_the_same_bits(photosphere, solar, tmp_path, ranks, precis
     assert bits(broken.snapshots()[-1]) == bits(whole.snapshots()[-1])
     for name in ("mean_intensity", "vertical_intensity", "warm_start"):
         assert np.array_equal(broken.last()[name], whole.last()[name])
-    with xarray.open_dataset(whole.snapshots()[0], engine="h5netcdf") as opened:
+
+
+def test_xarray_opens_a_snapshot_with_a_warm_start(photosphere):
+    pytest.importorskip("h5netcdf")
+    xarray = pytest.importorskip("xarray")
+    run = photosphere("a", THREE_D | {"photosphere.seed_field": 100}, ranks=2)
+    assert "warm_start" in run.last()
+    with xarray.open_dataset(run.snapshots()[0], engine="h5netcdf") as opened:
         assert float(opened["magnetic_z"].mean()) == 100
 
 
