@@ -18,8 +18,8 @@ int run_length(const RayFamily& family, int cells) {
   const int length = std::clamp(cells / count, 1, family.is_staged || on_device ? 16 : 1);
   if (!on_device) return length;
   constexpr std::int64_t spare_words = 1 << 21;
-  return std::clamp<std::int64_t>(spare_words / (family.layers() * family.plane_size), length,
-                                  cells);
+  const auto spared = static_cast<int>(spare_words / (family.layers() * family.plane_size));
+  return std::clamp(spared, length, cells);
 }
 
 /// The path from one plane of an axis to the next.
