@@ -36,10 +36,9 @@ def test_bad_input_is_refused_before_anything_is_written(sod, override, message)
 
 
 def test_a_state_outside_the_table_is_named(sod):
-    errors = sod.run("eos.table=solar", status=2).stderr
-    # Threads may come upon either side of the tube first.
-    named = re.search(r"has no state with the initial density (\S+) and pressure (\S+):", errors)
-    assert named.groups() in {("1", "1"), ("0.125", "0.1")}
+    # With one state on both sides, it does not matter which cell a thread comes upon first.
+    errors = sod.run("eos.table=solar", "shock_tube.ror=1", "shock_tube.prr=1", status=2).stderr
+    assert "has no state with the initial density 1 and pressure 1" in errors
     assert not sod.output.exists()
 
 

@@ -125,11 +125,19 @@ def test_each_bin_sees_its_own_depth(photosphere, solar, tmp_path):
     assert state["vertical_intensity"][-1] == pytest.approx(expected, rel=1e-3)
 
 
-@pytest.mark.parametrize("ranks, precision", [(1, "float"), (4, "double")])
-def test_a_restart_has_the_same_bits(photosphere, solar, tmp_path, ranks, precision):
+each_binned_run = pytest.mark.parametrize("ranks, precision", [(1, "float"), (4, "double")])
+
+
+@pytest.fixture
+def binned_keys(solar, tmp_path, precision):
     keys = THREE_D | write_bins(tmp_path / "b.tbl", solar, [1, 9], [0.8, 0.2])
     keys |= {"precision": precision, "photosphere.seed_field": 100, "rt.tolerance": 0.03}
-    keys |= {"mpi.x_procs": 2, "mpi.z_procs": 2}
+    return keys | {"mpi.x_procs": 2, "mpi.z_procs": 2}
+
+
+@each_binned_run
+def test_a_restart_has_the_same_bits(photosphere, binned_keys, ranks):
+    keys = binned_keys
     whole = photosphere("a", keys, ranks=ranks)
     broken = photosphere("b", keys | {"time.max_steps": 2}, ranks=ranks)
     photosphere("b", keys | {"time.max_steps": 4}, ranks=ranks)
@@ -141,12 +149,13 @@ def test_a_restart_has_the_same_bits(photosphere, solar, tmp_path, ranks, precis
         assert np.array_equal(broken.last()[name], whole.last()[name])
 
 
-def test_xarray_opens_a_snapshot_with_a_warm_start(photosphere):
+@each_binned_run
+def test_xarray_opens_a_snapshot_with_a_warm_start(photosphere, binned_keys, ranks):
     pytest.importorskip("h5netcdf")
     xarray = pytest.importorskip("xarray")
-    run = photosphere("a", THREE_D | {"photosphere.seed_field": 100}, ranks=2)
-    assert "warm_start" in run.last()
-    with xarray.open_dataset(run.snapshots()[0], engine="h5netcdf") as opened:
+    whole = photosphere("a", binned_keys, ranks=ranks)
+    assert "warm_start" in whole.last()
+    with xarray.open_dataset(whole.snapshots()[0], engine="h5netcdf") as opened:
         assert float(opened["magnetic_z"].mean()) == 100
 
 

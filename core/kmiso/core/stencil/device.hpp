@@ -1,5 +1,5 @@
-// The GPU's loop shapes. Their settings were tuned on an H100; a spilled register costs more than
-// a lower occupancy does.
+// The GPU's loop shapes. Their settings were tuned on Hopper GPUs; a spilled register costs more
+// than a lower occupancy does.
 #pragma once
 
 #include <type_traits>
